@@ -1,0 +1,1 @@
+"""A multilingual surface realizer."""

@@ -1,0 +1,56 @@
+"""Divide and conquer (dissertation, section 3.2): a domain is a head with its dependents, ordered on its own."""
+
+from collections.abc import Mapping, Sequence
+
+from imsurreal.corpus.tree import Tree
+
+
+def spoken(tree: Tree) -> list[int]:
+    return [number for number, word in enumerate(tree.words) if not word.silent]
+
+
+def domains(tree: Tree) -> list[list[int]]:
+    """Each domain of two words or more, head first. A silent word takes part only if a spoken one hangs below it."""
+    if not any(word.silent for word in tree.words):
+        return [[head, *dependents] for head, dependents in enumerate(tree.dependents) if dependents]
+    heard = [not word.silent for word in tree.words]
+    for word in range(len(tree) - 1, 0, -1):
+        heard[tree.heads[word]] |= heard[word]
+    found = [[head, *(word for word in below if heard[word])] for head, below in enumerate(tree.dependents)]
+    return [domain for domain in found if len(domain) > 1]
+
+
+def positions(tree: Tree, order: Sequence[int]) -> list[float]:
+    """Each word's place in `order`. A silent word stands just before its first dependent, or at infinity."""
+    places = [float("inf")] * len(tree)
+    for place, word in enumerate(order):
+        places[word] = place
+    if len(order) < len(tree):
+        for word in range(len(tree) - 1, -1, -1):
+            if tree.words[word].silent and tree.dependents[word]:
+                places[word] = min(places[below] for below in tree.dependents[word]) - 1 / len(tree)
+    return places
+
+
+def ordered_domains(tree: Tree, order: Sequence[int]) -> dict[int, list[int]]:
+    """Each head's domain as it stands in `order`."""
+    places = positions(tree, order)
+    return {domain[0]: sorted(domain, key=places.__getitem__) for domain in domains(tree)}
+
+
+def combine(tree: Tree, orders: Mapping[int, Sequence[int]]) -> tuple[int, ...]:
+    """The one projective sentence that keeps the order of each head's domain."""
+    sentence, stack = [], [0]
+    unopened = dict(orders)
+    while stack:
+        word = stack.pop()
+        if word in unopened:
+            stack.extend(reversed(unopened.pop(word)))
+        elif not tree.words[word].silent:
+            sentence.append(word)
+    return tuple(sentence)
+
+
+def projective_order(tree: Tree, order: Sequence[int]) -> tuple[int, ...]:
+    """`order` made projective; it comes back unchanged if it is so already."""
+    return combine(tree, ordered_domains(tree, order))

@@ -1,0 +1,156 @@
+"""CoNLL-U syntax: lines into blocks of rows, each checked to be a tree. What the columns mean is left to `reader`.
+
+Rows are split on tabs here because the `conllu` package also splits on two spaces and accepts broken trees.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+from imsurreal.corpus.limits import MAX_DEPENDENTS, MAX_WORD_LENGTH, MAX_WORDS
+from imsurreal.errors import InputError
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)  # shared-task files swap FORM and LEMMA
+
+_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_SPACED_ROW = re.compile(r"[0-9]+(-[0-9]+)?[ ,;](.*[ ,;]){5}[0-9_]+[ ,;]")
+_MAX_BLOCK_LINES = 10 * MAX_WORDS  # room for ranges and empty nodes; beyond it lines are dropped, to bound memory
+
+
+@dataclass(slots=True)
+class Block:
+    """The lines of one sentence."""
+
+    source: str
+    comments: list[str] = field(default_factory=list)
+    lines: list[tuple[int, str]] = field(default_factory=list)  # the other lines, with their numbers
+
+    def comment(self, key: str) -> str | None:
+        """The value in `# key = value`."""
+        for line in reversed(self.comments):
+            name, equals, value = line.partition("=")
+            if equals and name[1:].strip() == key:
+                return value.strip()
+        return None
+
+
+@dataclass(slots=True)
+class Table:
+    """A block's rows, split into ten columns and known to form a tree (or several)."""
+
+    block: Block
+    rows: list[list[str]]  # the words, in file order
+    line_numbers: list[int]
+    heads: list[int]  # row indices, -1 for a root
+    ranges: list[tuple[int, int, list[str]]]  # multiword tokens: first row, the row after the last, columns
+
+    def error(self, row: int, cause: str) -> InputError:
+        return InputError.at(self.block.source, self.line_numbers[row], cause)
+
+
+def split_blocks(lines: Iterable[str], source: str, *, comments_alone: bool = False) -> Iterator[Block]:
+    """Group lines at blank ones. A block of comments alone is a title, and is dropped unless asked for."""
+    block = Block(source)
+    for number, line in enumerate(lines, 1):
+        if not line.isascii():
+            line = normalize("NFC", line.lstrip("\ufeff"))  # files joined by `cat` keep their byte-order marks
+        bare = line.strip()
+        if not bare:
+            if block.lines or (comments_alone and block.comments):
+                yield block
+            block = Block(source)
+        elif bare[0] == "#":
+            if len(block.comments) < _MAX_BLOCK_LINES:
+                block.comments.append(bare)
+        elif len(block.lines) <= _MAX_BLOCK_LINES:
+            block.lines.append((number, bare))
+    if block.lines or (comments_alone and block.comments):
+        yield block
+
+
+def parse_table(block: Block) -> Table:
+    """Split and check a block, or raise InputError at the first line that is wrong."""
+    table = Table(block, [], [], [], [])
+    row_of = {"0": -1}
+    ranges = []
+    for number, line in block.lines:
+        row = line.split("\t")
+        if len(row) != 10 or " " in line or "" in row or len(line) > MAX_WORD_LENGTH:
+            row = _tidy(row, block.source, number)
+        word_id = row[ID]
+        if not (word_id.isascii() and word_id.isdigit() and word_id[0] != "0"):
+            if span := _RANGE.fullmatch(word_id):
+                ranges.append((number, int(span[1]), int(span[2]), row))
+            elif not _EMPTY_NODE.fullmatch(word_id):
+                raise InputError.at(block.source, number, f"the ID must be a number from 1 up, not {word_id!r}")
+            continue
+        if word_id in row_of:
+            hint = "; is a blank line missing between two sentences?" if word_id == "1" else ""
+            raise InputError.at(block.source, number, f"ID {word_id} is used twice{hint}")
+        if len(table.rows) == MAX_WORDS:
+            raise InputError.at(block.source, number, f"the sentence is longer than the limit of {MAX_WORDS:,} words")
+        row_of[word_id] = len(table.rows)
+        table.rows.append(row)
+        table.line_numbers.append(number)
+    if len(block.lines) > _MAX_BLOCK_LINES:
+        raise InputError.at(block.source, number, f"the sentence has more than {_MAX_BLOCK_LINES:,} rows")
+    if not table.rows:
+        raise InputError.at(block.source, block.lines[0][0], "the sentence has no words")
+
+    for index, row in enumerate(table.rows):
+        if row[HEAD] not in row_of:
+            raise table.error(index, f"the head is {row[HEAD]}, but the sentence has no word {row[HEAD]}")
+        table.heads.append(row_of[row[HEAD]])
+    _check_shape(table)
+
+    covered = 0
+    for number, first, last, row in sorted(ranges, key=lambda entry: entry[1]):
+        if not covered < first < last or str(first) not in row_of or str(last) not in row_of:
+            raise InputError.at(block.source, number, f"the range {row[ID]} does not cover words of its own")
+        covered = last
+        table.ranges.append((row_of[str(first)], row_of[str(last)] + 1, row))
+    return table
+
+
+def _tidy(row: list[str], source: str, number: int) -> list[str]:
+    """Trim the cells of an irregular row and fill those left off."""
+    if len(row) == 1:
+        if _SPACED_ROW.match(row[0]):
+            raise InputError.at(source, number, "columns must be separated by tabs")
+        raise InputError.at(source, number, "this is not CoNLL-U: expected a row of 10 tab-separated columns")
+    row = [cell.strip() for cell in row]
+    if not (2 if _RANGE.fullmatch(row[ID]) else 8) <= len(row) <= 10:
+        raise InputError.at(source, number, f"the row has {len(row)} columns, but CoNLL-U has 10")
+    row += ["_"] * (10 - len(row))
+    for column in (FORM, LEMMA):
+        if len(row[column]) > MAX_WORD_LENGTH:
+            raise InputError.at(source, number, f"a word is longer than the limit of {MAX_WORD_LENGTH:,} characters")
+    if not row[FORM]:
+        raise InputError.at(source, number, "column 2 is empty")
+    # An empty ninth column has a meaning: in an aligned file, the word belongs to the token before it.
+    return [cell or ("" if column == DEPS else "_") for column, cell in enumerate(row)]
+
+
+def _check_shape(table: Table) -> None:
+    heads = table.heads
+    reached_from = [-1] * len(heads)
+    for start in range(len(heads)):
+        row = start
+        while row >= 0 and reached_from[row] < 0:
+            reached_from[row] = start
+            row = heads[row]
+        if row >= 0 and reached_from[row] == start:
+            cycle = [row]
+            while heads[cycle[-1]] != row:
+                cycle.append(heads[cycle[-1]])
+            path = " -> ".join([table.rows[member][ID] for member in cycle[:10]] + ["..."] * (len(cycle) > 10))
+            raise table.error(row, f"the heads form a cycle: {path} -> {table.rows[row][ID]}")
+    if len(heads) > MAX_DEPENDENTS:
+        counts = Counter(heads)
+        further_roots = counts.pop(-1) - 1  # they will hang from one of the roots
+        for row, head in enumerate(heads):
+            if (count := counts[row] + (further_roots if head < 0 else 0)) > MAX_DEPENDENTS:
+                raise table.error(row, f"the word has {count:,} dependents; the limit is {MAX_DEPENDENTS}")

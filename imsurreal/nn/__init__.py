@@ -1,0 +1,1 @@
+"""DyNet start-up, layers and encoders."""

@@ -1,0 +1,1 @@
+"""Metrics and intervals. Nothing here needs DyNet."""

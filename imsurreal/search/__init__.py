@@ -1,0 +1,1 @@
+"""The compiled search core, built from csrc/: arrays in, arrays out."""

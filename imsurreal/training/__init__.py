@@ -1,0 +1,1 @@
+"""The training loop, the recipes and the training data."""

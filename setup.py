@@ -1,0 +1,27 @@
+"""Compiles the search core in csrc/ and installs models/ inside the package."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+# IMSURREAL_CHECKED=1 turns bounds checks back on, for debugging the core.
+checked = os.environ.get("IMSURREAL_CHECKED") == "1"
+
+extensions = [
+    Extension(f"imsurreal.search.{source.stem}", [source.as_posix()], extra_compile_args=["-O3"])
+    for source in sorted(Path("csrc").glob("*.pyx"))
+]
+
+setup(
+    packages=[*find_packages(include=["imsurreal*"]), "imsurreal.models"],
+    package_dir={"imsurreal.models": "models"},
+    package_data={"": ["py.typed", "*.pyi", "*.tsv", "*.html", "*.css"], "imsurreal.models": ["*"]},
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/checked" if checked else "build/cython",
+        include_path=["csrc"],
+        compiler_directives={"language_level": 3, "boundscheck": checked, "wraparound": False, "cdivision": True},
+    ),
+)
