@@ -26,8 +26,8 @@ def to_token_list(draft: Draft, number: int = 1) -> "TokenList":
     tree, order = draft.tree, draft.sequence
     ids = {word: place for place, word in enumerate(order, 1)}
     root = min(order, default=0)  # the highest spoken word
-    for word in range(len(tree)):  # a silent word hands its dependents to its head
-        ids.setdefault(word, ids.get(tree.heads[word], ids.get(root, 0)))
+    for node, head in enumerate(tree.heads):  # a silent word hands its dependents to its head
+        ids.setdefault(node, ids.get(head, ids.get(root, 0)))
     forms, spans = draft.words, draft.spans
     tokens = []
     for span, space in zip(spans, draft.spaces or [True] * len(spans)):
@@ -100,7 +100,8 @@ def shared_task_rows(draft: Draft, rows: Sequence[int], *, forms: bool, ids: boo
     places = {word: place for place, word in enumerate(draft.order or ())}
     contracted: dict[int | None, str] = {}
     for token in draft.contractions or ():
-        contracted |= dict.fromkeys(range(token.start, token.end), "") | {token.start: token.form}
+        for inside in range(token.start, token.end):
+            contracted[inside] = token.form if inside == token.start else ""
     lines = []
     for number in rows:
         word, place = tree.words[number], places.get(number)
