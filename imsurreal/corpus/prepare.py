@@ -1,0 +1,59 @@
+"""Making shared-task inputs from a UD treebank."""
+
+import random
+
+from imsurreal.corpus.deep import to_deep
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.files import FilePath, write_text
+from imsurreal.corpus.graft import as_aligned
+from imsurreal.corpus.reader import Sentence, read_sentences
+from imsurreal.corpus.shallow import with_marks, without_marks
+from imsurreal.corpus.tree import Track
+from imsurreal.corpus.writer import shared_task_rows
+from imsurreal.errors import SettingError
+
+
+def attested(sentence: Sentence) -> Draft:
+    """The finished sentence of a UD block. A shared-task block is refused."""
+    if sentence.format != "ud" or sentence.reference is None:
+        raise sentence.error("this is a shared-task file, where a UD file (forms in column 2, in order) is needed")
+    return sentence.reference.gold
+
+
+def prepare_reference(gold: Draft, track: Track, *, marks: bool = True) -> Reference:
+    """A UD sentence as a training example of the track, with or without `lin=` marks."""
+    if track == "shallow":
+        return Reference(with_marks(gold) if marks else without_marks(gold))
+    if track == "deep":
+        return to_deep(gold, marks=marks)
+    raise SettingError(f"the track is shallow or deep, not {track!r}")
+
+
+def prepare_file(
+    ud_path: FilePath,
+    out_path: FilePath = "-",
+    track: Track = "shallow",
+    *,
+    blind: bool = False,
+    marks: bool = True,
+    seed: int = 1,
+) -> int:
+    """Write a UD file as shared-task input with shuffled rows, and return the number of sentences.
+
+    A blind file holds the input trees alone. Any other is in the aligned layout, and can train every stage.
+    """
+    shuffler = random.Random(seed)
+    number = 0
+    with write_text(out_path) as out:
+        for number, sentence in enumerate(read_sentences(ud_path), 1):
+            reference = prepare_reference(attested(sentence), track, marks=marks)
+            draft = Draft(reference.tree) if blind else reference.gold
+            words = draft.tree.words
+            rows = [row for row, word in enumerate(words) if not word.added]
+            shuffler.shuffle(rows)
+            if blind:
+                out.write(f"# sent_id = {sentence.sent_id or number}\n")
+                out.write(shared_task_rows(draft, rows, forms=False, ids=False))
+            else:
+                out.write(as_aligned(draft, rows + [row for row in draft.sequence if words[row].added], number))
+    return number

@@ -1,0 +1,70 @@
+"""An attested UD sentence as linked words, which is how conversion rules like to read it."""
+
+from functools import lru_cache
+
+from imsurreal.corpus.draft import Draft
+from imsurreal.corpus.tree import Word
+
+
+class Node:
+    __slots__ = (
+        "base",
+        "dependents",
+        "features",
+        "head",
+        "lemma",
+        "number",
+        "place",
+        "relation",
+        "removed",
+        "upos",
+        "word",
+    )
+
+    def __init__(self, word: Word, number: int, place: int) -> None:
+        self.word = word
+        self.number = number  # in the tree
+        self.place = place  # in the sentence
+        self.lemma = word.lemma.lower()
+        self.upos = word.upos
+        self.features = _by_name(word.features)  # shared between words: read only
+        self.relation = word.relation
+        self.base = word.relation.partition(":")[0]  # the relation without its subtype
+        self.head: Node | None = None
+        self.dependents: list[Node] = []  # left to right
+        self.removed = False  # whether the deep tree leaves it out
+
+    def having(self, *bases: str) -> list["Node"]:
+        """The dependents that have one of these relations, with any subtype."""
+        return [node for node in self.dependents if node.base in bases]
+
+    def has(self, *bases: str) -> bool:
+        return any(node.base in bases for node in self.dependents)
+
+    @property
+    def is_relative(self) -> bool:
+        return self.features.get("PronType") == "Rel"
+
+    @property
+    def is_article(self) -> bool:
+        return self.features.get("PronType") == "Art" or "Definite" in self.features
+
+    @property
+    def is_past_participle(self) -> bool:
+        return self.features.get("VerbForm") == "Part" and self.features.get("Tense") != "Pres"
+
+
+@lru_cache(maxsize=4096)
+def _by_name(features: tuple[str, ...]) -> dict[str, str]:
+    return {name: value for name, _, value in (pair.partition("=") for pair in features)}
+
+
+def linked(gold: Draft) -> list[Node]:
+    """The words of a UD sentence, left to right."""
+    tree = gold.tree
+    nodes = {number: Node(tree.words[number], number, place) for place, number in enumerate(gold.sequence)}
+    for number, node in nodes.items():
+        if head := nodes.get(tree.heads[number]):
+            node.head = head
+            head.dependents.append(node)
+    return list(nodes.values())
