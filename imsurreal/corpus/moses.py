@@ -1,11 +1,13 @@
 """Spacing by the rules of the Moses detokenizer, which the papers used for the human evaluation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from imsurreal.corpus.draft import spaces_in
+from imsurreal.corpus.files import FilePath
+from imsurreal.corpus.outputs import read_outputs
 
 
 def moses_spaces(tokens: Sequence[str], language: str | None) -> tuple[bool, ...]:
@@ -22,6 +24,11 @@ def moses_spaces(tokens: Sequence[str], language: str | None) -> tuple[bool, ...
 def moses_text(tokens: Sequence[str], language: str | None) -> str:
     """The tokens as running text."""
     return "".join(token + " " * space for token, space in zip(tokens, moses_spaces(tokens, language))).rstrip()
+
+
+def detokenize_file(path: FilePath, language: str | None) -> Iterator[str]:
+    """Stream the sentences of any output file as running text."""
+    return (moses_text(output.tokens, language) for output in read_outputs(path))
 
 
 @cache

@@ -51,10 +51,10 @@ class Table:
         return InputError.at(self.block.source, self.line_numbers[row], cause)
 
 
-def split_blocks(lines: Iterable[str], source: str, *, comments_alone: bool = False) -> Iterator[Block]:
+def split_blocks(lines: Iterable[str], source: str, *, comments_alone: bool = False, start: int = 1) -> Iterator[Block]:
     """Group lines at blank ones. A block of comments alone is a title, and is dropped unless asked for."""
     block = Block(source)
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, start):
         if not line.isascii():
             line = normalize("NFC", line.lstrip("\ufeff"))  # files joined by `cat` keep their byte-order marks
         bare = line.strip()

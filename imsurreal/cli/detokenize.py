@@ -1,0 +1,24 @@
+"""`imsurreal detokenize`: tokens to running text, by the Moses rules."""
+
+import click
+
+from imsurreal.corpus.files import write_text
+from imsurreal.corpus.moses import detokenize_file
+from imsurreal.corpus.writer import submission
+
+
+@click.command()
+@click.argument("source", metavar="IN")
+@click.argument("out")
+@click.argument("lang")
+@click.option(
+    "--to", type=click.Choice(["sr", "text"]), default="sr", show_default=True, help="A submission, or plain lines."
+)
+def detokenize(source: str, out: str, lang: str, to: str) -> None:
+    """Join tokens into running text with the Moses detokenizer.
+
+    IN is anything that `realize` or `pred` writes. LANG is a code such as en; en_ewt means en.
+    """
+    with write_text(out) as file:
+        for number, text in enumerate(detokenize_file(source, lang), 1):
+            file.write(submission(number, text) if to == "sr" else text + "\n")

@@ -1,0 +1,84 @@
+"""`imsurreal evaluate`: score an output against the attested sentences."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from imsurreal.scoring.scores import Scores, Unit
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("pred")
+@click.argument("keys", nargs=-1, type=click.Choice(["word", "lemma"], case_sensitive=False), metavar="[KEY KEY]")
+@click.option("--json", "as_json", is_flag=True, help="Print every score as JSON, in place of BLEU and the table.")
+@click.option("--against", metavar="OTHER", help="Test whether PRED's BLEU differs from this output's.")
+@click.option("--lemmas", is_flag=True, help="Compare lemmas, to score word order alone.")
+@click.option(
+    "--detokenized/--tokenized", default=None, help="Whether PRED is running text.  [default: told by its content]"
+)
+@click.option("--seed", type=click.IntRange(min=0), default=1, show_default=True, help="Seed of the bootstrap.")
+def evaluate(
+    gold: str,
+    pred: str,
+    keys: "tuple[Unit, ...]",
+    as_json: bool,
+    against: str | None,
+    lemmas: bool,
+    detokenized: bool | None,
+    seed: int,
+) -> None:
+    """Score an output by the shared task's rules.
+
+    BLEU goes to standard output and the full table to standard error. GOLD is a UD file, an aligned file, a
+    submission or lines of tokens; PRED is anything that `realize` or `pred` writes.
+
+    Two KEYs, each `word` or `lemma`, say what to compare in GOLD and in PRED. `word word` scores the words inside
+    multiword tokens: de le, not du.
+    """
+    from imsurreal.scoring.scores import score_files
+
+    if len(keys) not in (0, 2):
+        raise click.UsageError("give two keys, one for GOLD and one for PRED, or none")
+    if lemmas and "word" in keys:
+        raise click.UsageError("--lemmas contradicts the key `word`")
+    unit: Unit = "lemma" if lemmas else "token"
+    units = (keys[0], keys[1]) if keys else (unit, unit)
+    scores = score_files(gold, pred, against=against, units=units, detokenized=detokenized, seed=seed)
+    if as_json:
+        click.echo(json.dumps(asdict(scores), indent=2))
+    else:
+        _show(scores)
+        click.echo(f"{scores.bleu:.2f}")
+
+
+def _show(scores: "Scores") -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    rows = [
+        ("BLEU", scores.bleu, "95% interval {:.2f} to {:.2f}".format(*scores.interval)),
+        ("NIST", scores.nist, ""),
+        ("DIST", scores.dist, ""),
+        ("Exact", scores.exact, f"of {scores.sentences:,} sentences"),
+        ("EMS", scores.ems, "domains in the gold order"),
+        ("EMF", scores.emf, "trees in the gold order"),
+        ("Cased BLEU", scores.cased_bleu, ""),
+        ("Cased exact", scores.cased_exact, ""),
+        ("Detokenized BLEU", scores.detokenized_bleu, ""),
+        ("Detokenized DIST", scores.detokenized_dist, ""),
+        ("Detokenized exact", scores.detokenized_exact, ""),
+    ]
+    if test := scores.against:
+        note = "95% interval {:+.2f} to {:+.2f}, p = {:.3f}".format(*test.interval, test.p_value)
+        rows += [("BLEU of OTHER", test.other_bleu, ""), ("PRED minus OTHER", test.difference, note)]
+    table = Table("", Column(justify="right"), "", box=None, show_header=False, pad_edge=False)
+    for name, value, note in rows:
+        if value is not None:
+            table.add_row(name, f"{value:.2f}", note)
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    console.print(table)
+    console.print(scores.signature, style="dim", soft_wrap=True)
