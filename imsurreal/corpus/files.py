@@ -1,13 +1,12 @@
 """Opening files: plain or compressed, `-` for the standard streams, and outputs that appear whole or not at all."""
 
-import lzma
 import os
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+from zlib import crc32
 
 from xopen import xopen
 
@@ -35,10 +34,12 @@ def read_lines(path: FilePath) -> Iterator[str]:
                 yield line
     except UnicodeDecodeError:
         raise InputError(f"{name}: the file is not UTF-8; save it as UTF-8") from None
-    except (EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{name}: the compressed file is damaged or cut short ({error})") from None
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    except InputError:
+        raise
+    except Exception as error:  # xopen picks among decompressors, and each has an error class of its own
+        raise InputError(f"{name}: the compressed file is damaged or cut short ({error})") from None
 
 
 @contextmanager
@@ -50,7 +51,8 @@ def replacing(path: FilePath) -> Iterator[Path]:
         yield Path(path)
         return
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{os.getpid()}.{target.name}")  # the suffix chooses the compression
+    # The given name's ending chooses the compression; the checksum keeps long names apart.
+    temporary = target.with_name(f".{os.getpid()}.{crc32(os.fsencode(target)):x}.{Path(path).name[-50:]}")
     try:
         try:
             temporary.touch()

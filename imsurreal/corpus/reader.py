@@ -217,6 +217,8 @@ def from_token_list(tokens: "TokenList", file_format: Format | None = None) -> S
     rows = ["\t".join(serialize_field(token.get(column)) for column in columns) for token in tokens]
     if not rows:
         raise InputError("the TokenList has no words")
+    if any("\n" in row for row in rows):
+        raise InputError("a word of the TokenList holds a line break")
     comments = [f"# {key} = {value}" for key, value in tokens.metadata.items() if value is not None]
     blocks = list(split_blocks(comments + rows, "TokenList"))
     return SentenceParser(file_format).parse(blocks[0])

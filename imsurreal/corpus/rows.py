@@ -15,7 +15,8 @@ from imsurreal.errors import InputError
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)  # shared-task files swap FORM and LEMMA
 
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
-_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[1-9][0-9]*")  # not 7.0, which is a word's ID that has been through a data frame
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?(\t[^\t]*){7}")  # #REF! in place of an ID would hide a word
 _SPACED_ROW = re.compile(r"[0-9]+(-[0-9]+)?[ ,;](.*[ ,;]){5}[0-9_]+[ ,;]")
 _MAX_BLOCK_LINES = 10 * MAX_WORDS  # room for ranges and empty nodes; beyond it lines are dropped, to bound memory
 
@@ -62,7 +63,7 @@ def split_blocks(lines: Iterable[str], source: str, *, comments_alone: bool = Fa
             if block.lines or (comments_alone and block.comments):
                 yield block
             block = Block(source)
-        elif bare[0] == "#":
+        elif bare[0] == "#" and not _SPREADSHEET_ERROR.match(bare):
             if len(block.comments) < _MAX_BLOCK_LINES:
                 block.comments.append(bare)
         elif len(block.lines) <= _MAX_BLOCK_LINES:
@@ -81,11 +82,13 @@ def parse_table(block: Block) -> Table:
         if len(row) != 10 or " " in line or "" in row or len(line) > MAX_WORD_LENGTH:
             row = _tidy(row, block.source, number)
         word_id = row[ID]
-        if not (word_id.isascii() and word_id.isdigit() and word_id[0] != "0"):
+        if not (word_id.isascii() and word_id.isdigit() and word_id[0] != "0" and len(word_id) < 10):
             if span := _RANGE.fullmatch(word_id):
                 ranges.append((number, int(span[1]), int(span[2]), row))
             elif not _EMPTY_NODE.fullmatch(word_id):
-                raise InputError.at(block.source, number, f"the ID must be a number from 1 up, not {word_id!r}")
+                raise InputError.at(
+                    block.source, number, f"the ID must be a whole number from 1 up, not {word_id[:20]!r}"
+                )
             continue
         if word_id in row_of:
             hint = "; is a blank line missing between two sentences?" if word_id == "1" else ""
@@ -102,7 +105,9 @@ def parse_table(block: Block) -> Table:
 
     for index, row in enumerate(table.rows):
         if row[HEAD] not in row_of:
-            raise table.error(index, f"the head is {row[HEAD]}, but the sentence has no word {row[HEAD]}")
+            rootless = all(other[HEAD] != "0" for other in table.rows)
+            hint = " and no root; does a stray blank line cut it in two?" if rootless else ""
+            raise table.error(index, f"the head is {row[HEAD]}, but the sentence has no word {row[HEAD]}{hint}")
         table.heads.append(row_of[row[HEAD]])
     _check_shape(table)
 

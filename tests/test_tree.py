@@ -1,0 +1,77 @@
+"""A tree depends on its content alone; domains take an order apart and put it together again."""
+
+import random
+
+import pytest
+from support import conllu, random_heads, sentences
+
+from imsurreal.corpus.domains import combine, domains, ordered_domains, projective_order, spoken
+from imsurreal.corpus.draft import spaces_in
+from imsurreal.corpus.tree import Word, build_tree
+
+
+def random_tree(rng, silent=0.0):
+    size = rng.randint(1, 12)
+    words = [Word(rng.choice("ab"), silent=rng.random() < silent) for _ in range(size)]
+    return build_tree(words, random_heads(rng, size))[0]
+
+
+def is_projective(tree, order):
+    below = [[order.index(word)] for word in range(len(tree))]
+    for word in range(len(tree) - 1, 0, -1):
+        below[tree.heads[word]] += below[word]
+    return all(max(places) - min(places) + 1 == len(places) for places in below)
+
+
+def test_shuffled_rows_and_gold_fields_give_an_equal_tree():
+    rng = random.Random(1)
+    for _ in range(300):
+        size = rng.randint(1, 12)
+        heads = [-1 if rng.random() < 0.1 else head for head in random_heads(rng, size)]
+        lemmas = rng.choices("ab", k=size)  # so few that many siblings differ only far below
+        trees = set()
+        for gold in (False, False, True):
+            ids = [*rng.sample(range(1, size + 1), size), 0]
+            rows = []
+            for row in rng.sample(range(size), size):
+                form, extra, ending = (f"F{row}", f"|original_id={row + 1}|id1=4", f"f {row + 1}") if gold else "_  "
+                rows.append(f"{ids[row]} {lemmas[row]} {form} X _ A=b{extra} {ids[heads[row]]} dep {ending}")
+            trees.add(sentences(conllu("\n".join(rows)))[0].tree)
+        assert len(trees) == 1
+
+
+def test_numbers_levels_and_sizes():
+    words = [Word(lemma) for lemma in "dcba"]
+    tree, numbers = build_tree(words, [1, 3, 3, -1])
+    assert [tree.words[number] for number in numbers] == words
+    assert (tree.heads, tree.levels, tree.sizes()) == ((-1, 0, 0, 2), [0, 1, 3, 4], [4, 1, 2, 1])
+
+
+@pytest.mark.parametrize(("relation", "track"), [("A1", "deep"), ("nsubj", "shallow"), ("_", None)])
+def test_relations_tell_the_track(relation, track):
+    assert build_tree([Word("a"), Word("b", relation=relation)], [-1, 0])[0].track == track
+
+
+def test_a_projective_order_keeps_every_domain():
+    rng = random.Random(2)
+    for _ in range(300):
+        tree = random_tree(rng)
+        order = tuple(rng.sample(range(len(tree)), len(tree)))
+        projective = projective_order(tree, order)
+        assert is_projective(tree, projective)
+        assert (projective == order) == is_projective(tree, order)
+        assert ordered_domains(tree, projective) == ordered_domains(tree, order)
+
+
+def test_silent_words_lose_none_of_their_dependents():
+    rng = random.Random(3)
+    for _ in range(300):
+        tree = random_tree(rng, silent=0.3)
+        order = combine(tree, {domain[0]: rng.sample(domain, len(domain)) for domain in domains(tree)})
+        assert sorted(order) == spoken(tree)
+        assert projective_order(tree, order) == order
+
+
+def test_spaces_in_a_text():
+    assert spaces_in("Le Havre, hm.", ["Le Havre", ",", "hm", "."]) == (False, True, False, True)
+    assert spaces_in("Le Mans", ["Le", "Havre"]) is None
