@@ -3,7 +3,10 @@
 Function words go, and leave features on their heads; relations become argument slots. No word changes its head.
 """
 
-from imsurreal.corpus.deep_features import WORD_LISTS, deep_features, dropped_subject
+from hashlib import blake2s
+from zlib import crc32
+
+from imsurreal.corpus.deep_features import WORD_LISTS, deep_features, dropped_subject, is_plain_article
 from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.corpus.graft import graft
 from imsurreal.corpus.shallow import lin_marks
@@ -16,7 +19,7 @@ _LABELS = {
     **dict.fromkeys(["amod", "advmod", "det", "nummod", "clf"], "A1INV"),
     **dict.fromkeys(["cc", "mark", "case", "cop"], "A2INV"),
     **dict.fromkeys(["flat", "compound", "fixed"], "NAME"),
-    "conj": "LIST",
+    **dict.fromkeys(["conj", "list"], "LIST"),
     "aux": "AUX",
     "vocative": "ADDRESSEE",
     "parataxis": "PARATAXIS",
@@ -25,7 +28,7 @@ _LABELS = {
 }
 # The slots that an argument tries in turn. If its siblings have filled them all, it is AM.
 _SLOTS = {
-    **dict.fromkeys(["nsubj", "csubj", "obl:agent"], ("A1",)),
+    **dict.fromkeys(["nsubj", "csubj", "obl:agent"], ("A1", "A2")),
     **dict.fromkeys(["nsubj:pass", "csubj:pass", "obj", "ccomp", "xcomp", "obl:arg"], ("A2", "A3")),
     "iobj": ("A3",),
 }
@@ -39,8 +42,8 @@ def to_deep(gold: Draft, *, marks: bool = True) -> Reference:
     words = [word for _, word in kept]
     heads = [row_of[node.head] if node.head else -1 for node, _ in kept]
     nodes: list[int | None] = [node.number for node, _ in kept]
-    for row, (node, _) in enumerate(kept):
-        if subject := dropped_subject(node):
+    for row, (node, word) in enumerate(kept):
+        if word.relation != "A1INV" and (subject := dropped_subject(node)):  # with A1INV the head is the subject
             words.append(subject)
             heads.append(row)
             nodes.append(None)
@@ -57,10 +60,11 @@ def _convert(gold: Draft, marks: bool) -> list[tuple[Node, Word | None]]:
     for node in sentence:
         node.removed = _is_removed(node)
     labels = {node: _label(node) for node in sentence}
+    salt = crc32(" ".join(word.lemma for word in gold.tree.words).encode())
     for node in sentence:
         if node.dependents:
-            labels |= _argument_slots(node, labels[node])
-    relations = ["_" if node.removed else node.relation for node in sentence]
+            labels |= _argument_slots(node, labels[node], salt)
+    relations = ["_" if node.base == "punct" else node.relation for node in sentence]
     heads = [node.head.place if node.head else -1 for node in sentence]
     lins = lin_marks(relations, heads) if marks else [0] * len(sentence)
     return [
@@ -74,19 +78,19 @@ def _is_removed(node: Node) -> bool:
     head = node.head
     if head is None or node.dependents:
         return False
-    if node.is_relative and head.base == "acl" and node.place < head.place:
+    if node.is_relative and node.upos != "SCONJ" and head.base == "acl" and node.place < head.place:
         return True
     match node.base:
-        case "punct" | "cop":
+        case "punct":
             return True
-        case "aux":
-            return node.relation != "aux:caus" and node.lemma not in WORD_LISTS["kept auxiliaries"]
+        case "aux" | "cop":
+            return node.relation != "aux:caus" and node.lemma not in WORD_LISTS["kept verbs"]
         case "det":
-            return node.is_article and node.lemma not in WORD_LISTS["kept articles"]
+            return is_plain_article(node)
         case "case":
             return head.relation != "obl:mod"
         case "mark":
-            return bool(_slots(head)) or node.lemma in WORD_LISTS["complementizers"]
+            return bool(_slots(head)) or (node.lemma in WORD_LISTS["complementizers"] and head.head is not None)
         case "fixed":
             return node.upos in ("ADP", "SCONJ")
         case "expl":
@@ -104,7 +108,7 @@ def _label(node: Node) -> str:
         return "ROOT"
     if node.base == "acl":
         return _clause_label(node)
-    if node.base == "amod" and node.upos != "ADJ":
+    if (node.base == "amod" and node.upos != "ADJ") or (node.base in ("amod", "advmod") and node.has("nsubj")):
         return "AM"
     return _LABELS.get(node.base, "DEP")
 
@@ -114,21 +118,29 @@ def _clause_label(clause: Node) -> str:
     for node in clause.dependents:
         if node.removed and node.is_relative and (slots := _slots(node)):
             return "A2INV" if slots[0] == "A1" and clause.has("cop") else slots[0] + "INV"
-    if clause.features.get("VerbForm") == "Inf" and not clause.has("aux", "nsubj"):
+    first_verb = (*clause.having("aux"), clause)[0]
+    if first_verb.features.get("VerbForm") == "Inf":
         return "AM"
     if clause.is_past_participle and not clause.has("aux"):
         return "A2INV"
-    if not clause.has("nsubj"):
-        return "A1INV"
-    return "AMINV" if clause.has("obj", "xcomp", "ccomp") else "A2INV"
+    filled = {slot for node in clause.dependents if not node.removed for slot in _slots(node)[:1]}
+    return next((f"{slot}INV" for slot in ("A1", "A2") if slot not in filled), "AMINV")
 
 
-def _argument_slots(head: Node, label: str) -> dict[Node, str]:
-    """Arguments take their slots from left to right. The noun that a clause modifies has taken one already."""
+def _argument_slots(head: Node, label: str, salt: int) -> dict[Node, str]:
+    """The labels of a word's arguments. The noun that a clause modifies has taken one slot already.
+
+    Rivals for a slot are served in an arbitrary order, as in the official dev files. Left to right would give the
+    word order away, so a checksum of the unordered tree decides.
+    """
     filled = {label.removesuffix("INV")} if head.base == "acl" else set()
+    arguments = [node for node in head.dependents if not node.removed and _slots(node)]
+    if len(arguments) > 1:
+        arguments.sort(
+            key=lambda node: (len(_slots(node)), _slots(node), blake2s(f"{salt} {node.number}".encode()).digest())
+        )
     labels = {}
-    for node in head.dependents:
-        if not node.removed and (slots := _slots(node)):
-            labels[node] = next((slot for slot in slots if slot not in filled), "AM")
-            filled.add(labels[node])
+    for node in arguments:
+        labels[node] = next((slot for slot in _slots(node) if slot not in filled), "AM")
+        filled.add(labels[node])
     return labels

@@ -25,7 +25,7 @@ class Node:
         self.word = word
         self.number = number  # in the tree
         self.place = place  # in the sentence
-        self.lemma = word.lemma.lower()
+        self.lemma = word.lemma
         self.upos = word.upos
         self.features = _by_name(word.features)  # shared between words: read only
         self.relation = word.relation
@@ -34,12 +34,16 @@ class Node:
         self.dependents: list[Node] = []  # left to right
         self.removed = False  # whether the deep tree leaves it out
 
-    def having(self, *bases: str) -> list["Node"]:
-        """The dependents that have one of these relations, with any subtype."""
-        return [node for node in self.dependents if node.base in bases]
+    def having(self, *relations: str) -> list["Node"]:
+        """The dependents that have one of these relations. One given without a subtype stands for all of them."""
+        return [node for node in self.dependents if node.base in relations or node.relation in relations]
 
-    def has(self, *bases: str) -> bool:
-        return any(node.base in bases for node in self.dependents)
+    def has(self, *relations: str) -> bool:
+        return bool(self.having(*relations))
+
+    @property
+    def is_finite(self) -> bool:
+        return self.features.get("VerbForm") == "Fin"
 
     @property
     def is_relative(self) -> bool:
