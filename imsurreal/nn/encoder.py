@@ -1,0 +1,44 @@
+"""The encoder that every stage starts from: word vectors, then one of the structural encoders."""
+
+from typing import Any
+
+from imsurreal.corpus.tree import Tree
+from imsurreal.nn.engine import dy
+from imsurreal.nn.graph_attention import GraphAttention
+from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.serialized import SerializedEncoder
+from imsurreal.nn.tree_lstm import TreeLSTM
+from imsurreal.nn.weights import Weights
+from imsurreal.nn.words import WordEncoder
+from imsurreal.settings import Settings
+
+
+class Encoder:
+    """A tree as a (size, words) matrix. `tables` comes from `survey_words`."""
+
+    def __init__(self, weights: Weights, settings: Settings, tables: dict[str, Any]) -> None:
+        self._words = WordEncoder(weights, settings, tables)
+        self._concatenate = settings.concatenate
+        self.size = size = self._words.size
+        family, *variant = settings.encoder.split("-")
+        self._structure: TreeLSTM | SerializedEncoder | GraphAttention | None = None
+        if family == "tree":
+            attention, chained = "attention" in variant, "independent" not in variant
+            self._structure = TreeLSTM(weights, size, attention=attention, chained=chained)
+            self.size = 2 * size if settings.concatenate else size
+        elif family == "seq":
+            self._structure = SerializedEncoder(weights, size, variant[0])
+        elif family == "gat":
+            self._structure = GraphAttention(weights, size)
+
+    def __call__(self, tree: Tree, lesson: Lesson | None) -> dy.Expression:
+        words = drop(self._words(tree, lesson), lesson)
+        match self._structure:
+            case TreeLSTM():
+                up, down = self._structure(words, tree)
+                return drop(dy.concatenate([up, down]) if self._concatenate else dy.esum([words, up, down]), lesson)
+            case SerializedEncoder():
+                return drop(words + self._structure(words, tree, lesson), lesson)
+            case GraphAttention():
+                return drop(words + self._structure(words, tree), lesson)
+        return words

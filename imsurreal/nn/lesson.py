@@ -1,0 +1,34 @@
+"""What a network is told in training, and never in prediction: the source of noise, and the sentence's treebank."""
+
+import random
+
+import numpy as np
+
+from imsurreal.nn.engine import dy
+
+_MASKS = 1024
+
+
+class Lesson:
+    def __init__(self, dropout: float) -> None:
+        self.random = random.Random(0)
+        self.treebank = 0
+        self._dropout = dropout
+        self._collection = dy.ParameterCollection()
+        self._masks: dict[int, dy.LookupParameters] = {}
+
+    def drop(self, columns: dy.Expression) -> dy.Expression:
+        """Dropout. Picking from ready-made masks is much faster than DyNet's, and follows our own seed."""
+        if not self._dropout:
+            return columns
+        shape = columns.dim()[0]
+        size, count = shape[0], shape[1] if len(shape) > 1 else 1
+        if size not in self._masks:
+            kept = np.random.default_rng(size).random((_MASKS, size)) >= self._dropout
+            self._masks[size] = self._collection.lookup_parameters_from_numpy(kept / (1 - self._dropout))
+        picked = self.random.choices(range(_MASKS), k=count)
+        return dy.cmult(columns, dy.reshape(dy.lookup_batch(self._masks[size], picked, update=False), shape))
+
+
+def drop(columns: dy.Expression, lesson: Lesson | None) -> dy.Expression:
+    return columns if lesson is None else lesson.drop(columns)

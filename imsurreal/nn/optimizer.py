@@ -1,0 +1,36 @@
+"""Adam, in a form that can be resumed exactly.
+
+DyNet cannot save Adam's moments, so they start afresh at every checkpoint, in an unbroken run as well.
+"""
+
+import math
+
+from imsurreal.nn.engine import dy
+from imsurreal.nn.weights import Weights
+
+_BETA_2 = 0.999
+
+
+class Optimizer:
+    def __init__(self, weights: Weights) -> None:
+        self._adam = dy.AdamTrainer(weights.collection, beta_2=_BETA_2)
+        # DyNet's bias correction counts updates from the very start and ignores restarts. Run it out on no
+        # parameters, which is quick, and correct by the updates since the last restart instead.
+        self._adam.set_clip_threshold(0)
+        for parameter in weights.parameters.values():
+            parameter.set_updated(False)
+        for _ in range(20_000):
+            self._adam.update()
+        for parameter in weights.parameters.values():
+            parameter.set_updated(True)
+        self._adam.set_clip_threshold(5)
+        self._updates = 0
+
+    def restart(self) -> None:
+        self._adam.restart()
+        self._updates = 0
+
+    def update(self, learning_rate: float) -> None:
+        self._updates += 1
+        self._adam.learning_rate = learning_rate * math.sqrt(1 - _BETA_2**self._updates)
+        self._adam.update()

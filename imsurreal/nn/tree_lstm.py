@@ -1,0 +1,59 @@
+"""The bidirectional Tree-LSTM (dissertation, section 3.1.3). Each pass takes one step for each level of the tree."""
+
+from imsurreal.corpus.tree import Tree
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import FORGET, LSTM, Linear, State, attend, gate_columns, membership
+from imsurreal.nn.weights import Weights
+
+
+class TreeLSTM:
+    def __init__(self, weights: Weights, size: int, *, attention: bool, chained: bool) -> None:
+        """With `chained`, the top-down pass reads the bottom-up one's outputs, so that siblings hear of each other."""
+        self._size, self._chained, self._attention = size, chained, attention
+        self._up = LSTM(weights, "up", size, size)
+        self._down = LSTM(weights, "down", size, size)
+        if attention:
+            self._query = Linear(weights, "attention.head", size, size)
+            self._key = Linear(weights, "attention.dependent", size, size, bias=False)
+            self._energy = Linear(weights, "attention.energy", size, 1, bias=False)
+
+    def __call__(self, words: dy.Expression, tree: Tree) -> tuple[dy.Expression, dy.Expression]:
+        """The bottom-up and the top-down vectors, each (size, words)."""
+        bounds, heads = tree.levels, tree.heads
+        levels = [list(range(bounds[depth], bounds[depth + 1])) for depth in range(len(bounds) - 1)]
+        # For each level, the places of its words' heads within the level above.
+        owners = [[heads[word] - above[0] for word in level] for above, level in zip(levels, levels[1:])]
+        up = self._bottom_up(words, heads, levels, owners)
+        projected = self._down.project(up if self._chained else words)
+        state = self._down.step(dy.select_cols(projected, [0]), None)
+        outputs = [state.output]
+        for level, owner in zip(levels[1:], owners):
+            state = self._down.step(dy.select_cols(projected, level), state.select(owner))
+            outputs.append(state.output)
+        return up, dy.concatenate_cols(outputs)
+
+    def _bottom_up(
+        self, words: dy.Expression, heads: tuple[int, ...], levels: list[list[int]], owners: list[list[int]]
+    ) -> dy.Expression:
+        """The child-sum Tree-LSTM (Tai et al. 2015), or with attention in place of the sum (Zhou et al. 2016)."""
+        lstm, size = self._up, self._size
+        projected = lstm.project(words)
+        by_gate = dy.reshape(projected, (size, 4 * len(heads)))
+        queries = self._query(words) if self._attention else None
+        state: State = lstm.cell(dy.select_cols(projected, levels[-1]))
+        outputs = [state.output]
+        for depth in range(len(levels) - 2, -1, -1):
+            level, below = levels[depth], levels[depth + 1]
+            members = membership(owners[depth], len(level))
+            heard = lstm.recurrent(state.output)  # (4 * size, below)
+            own_forget = dy.select_cols(dy.reshape(heard, (size, 4 * len(below))), gate_columns(len(below))[FORGET])
+            forget = dy.logistic(own_forget + dy.select_cols(by_gate, [4 * heads[word] + FORGET for word in below]))
+            if queries is None:
+                pooled = heard * members
+            else:
+                asked = dy.select_cols(queries, [heads[word] for word in below])
+                pooled = attend(heard, self._energy(dy.tanh(asked + self._key(state.output))), members)
+            memory = dy.cmult(forget, state.memory) * members
+            state = lstm.cell(dy.select_cols(projected, level) + pooled, memory, forgotten=True)
+            outputs.append(state.output)
+        return dy.concatenate_cols(outputs[::-1])

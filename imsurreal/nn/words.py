@@ -1,0 +1,165 @@
+"""The word vector: paper section 2.1 (concatenated) and dissertation section 3.1.1 (summed)."""
+
+import unicodedata
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, groupby
+from typing import Any, NamedTuple
+
+from imsurreal.corpus.tree import Tree, Word
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import LSTM, BiLSTM, embed
+from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+
+CACHED_WORDS = 20_000
+_MAX_MORPHS = 12
+_MAX_LETTERS = 30  # of a lemma, counted from its end
+_SIZE_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 23, 31)  # subtree sizes from one step to the next share a vector
+
+
+def letter_kind(letter: str) -> str:
+    """A for upper case, a for lower, d for a digit, - for a sign; for other letters, the start of the script's name."""
+    if letter.isalpha():
+        return "A" if letter.isupper() else "a" if letter.islower() else unicodedata.name(letter, "?")[:3]
+    return "d" if letter.isdigit() else "-"
+
+
+def shape(text: str) -> str:
+    """The kinds of a word's first and last letters, without repeats: `iPhone7` gives `aAad`."""
+    if text.isalpha() and text.islower():
+        return "a"
+    return "".join(kind for kind, _ in groupby(map(letter_kind, text[:4] + text[4:][-2:])))
+
+
+class Description(NamedTuple):
+    slots: list[str]  # the same fields for every word
+    morphs: list[str]
+    letters: list[str]
+
+
+def describe(word: Word, features: Sequence[str], language: str | None) -> Description:
+    lemma = stem = word.lemma.lower()
+    morphs = list(word.features)
+    if language == "ko":  # a lemma is a chain of morphemes, and XPOS has a tag for each
+        stem = lemma.partition("+")[0] or lemma
+        morphs += word.xpos.split("+")
+    values = {"lemma": stem, "upos": word.upos, "xpos": word.xpos, "label": word.relation}
+    slots = [f"{field}={value}" for field, value in values.items() if field in features]
+    if "affixes" in features:
+        slots += [f"prefix={lemma[:3]}", f"suffix={lemma[-3:]}", f"shape={shape(word.lemma)}"]
+        if language == "ko":
+            slots += [f"ending={lemma[len(stem) :]}", f"tag={word.xpos.rpartition('+')[2]}"]
+    if "lin" in features:
+        slots.append(f"lin={max(-5, min(word.lin, 5))}")
+    return Description(
+        slots,
+        [f"morph={morph}" for morph in morphs[-_MAX_MORPHS:]] if "morph" in features else [],
+        [f"char={letter}" for letter in stem[-_MAX_LETTERS:]] if "char" in features else [],
+    )
+
+
+def survey_words(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dict[str, Any]:
+    """The tables of a WordEncoder. XPOS is used if it has at least twice as many tags as UPOS, and under 500."""
+    tags = {(word.upos, word.xpos) for tree in treebanks[0] for word in tree.words}
+    xpos_helps = 2 * len({upos for upos, _ in tags}) <= len({xpos for _, xpos in tags}) < 500
+    features = [feature for feature in settings.features if feature != "xpos" or xpos_helps]
+    counts: Counter[str] = Counter()
+    most_morphs = 0
+    for word, count in Counter(word for trees in treebanks for tree in trees for word in tree.words).items():
+        description = describe(word, features, settings.language)
+        most_morphs = max(most_morphs, len(description.morphs))
+        for feature in chain(*description):
+            counts[feature] += count
+    vocabulary = choose_vocabulary(counts, settings.min_count, settings.max_vocab)
+    return {"features": features, "morph_slots": most_morphs, "vocabulary": vocabulary}
+
+
+class WordEncoder:
+    """A tree's words as the columns of a (size, words) matrix."""
+
+    def __init__(self, weights: Weights, settings: Settings, tables: dict[str, Any]) -> None:
+        self._settings, self._features = settings, tables["features"]
+        sizes = [f"size={step}" for step in _SIZE_STEPS] if "size" in self._features else []
+        treebanks = [f"treebank={number}" for number in range(settings.treebanks)] if settings.treebanks > 1 else []
+        self._vocabulary = vocabulary = Vocabulary([*tables["vocabulary"], *sizes, *treebanks])
+        self._counts = [0, *tables["vocabulary"].values()]
+        self._treebanks = [vocabulary[treebank] for treebank in treebanks]
+        self._size_ids = [vocabulary[size] for size in sizes]
+        self._morph_slots = tables["morph_slots"] if settings.morphology == "sum" else 0
+        self._numbers = lru_cache(CACHED_WORDS)(self._look_up)
+
+        fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings.language).slots]
+        self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
+        self._has_lemma = "lemma" in fields
+        # A concatenated vector gives its lemma two parts: the second has a table of its own.
+        self._part = part = settings.width // 4 if settings.concatenate else settings.width
+        self._table = weights.table("words", len(vocabulary), part)
+        self._second = weights.table("lemmas", len(vocabulary), part) if settings.concatenate and self._has_lemma else None
+        self._morphs: LSTM | BiLSTM | None = None
+        if tables["morph_slots"] and not self._morph_slots:
+            self._morphs = (LSTM if settings.morphology == "lstm" else BiLSTM)(weights, "morphs", part, part)
+        self._letters = BiLSTM(weights, "letters", part, part) if "char" in self._features else None
+        slots = max(1, len(fields) + self._morph_slots + bool(sizes) + bool(treebanks))
+        further = sum(layer is not None for layer in (self._second, self._morphs, self._letters))
+        self.size = part * (slots + further) if settings.concatenate else part
+
+    def _look_up(self, word: Word) -> tuple[list[int], list[int], list[int]]:
+        slots, morphs, letters = (
+            [self._vocabulary[feature] for feature in group]
+            for group in describe(word, self._features, self._settings.language)
+        )
+        return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
+
+    def slot_ids(self, tree: Tree, lesson: Lesson | None) -> list[Sequence[int]]:
+        """For each slot, the embedding that each word puts in it."""
+        slots: list[Sequence[int]] = list(zip(*[self._numbers(word)[0] for word in tree.words]))
+        if lesson is not None:
+            self._hide(slots, lesson)
+        if self._size_ids:
+            slots.append([self._size_ids[bisect(_SIZE_STEPS, size) - 1] for size in tree.sizes()])
+        if self._treebanks:
+            slots.append([self._treebanks[lesson.treebank if lesson else 0]] * len(tree))
+        return slots or [[0] * len(tree)]
+
+    def _hide(self, slots: list[Sequence[int]], lesson: Lesson) -> None:
+        settings, chance = self._settings, lesson.random.random
+        if self._has_lemma:
+            unknown, rare, counts = self._vocabulary["lemma"], settings.rare_dropout, self._counts
+            slots[0] = [
+                unknown if chance() < settings.word_dropout + rare / (rare + (counts[lemma] or 1)) else lemma
+                for lemma in slots[0]
+            ]
+        if self._xpos_slot is not None and chance() < settings.bare_share:
+            slots[self._xpos_slot] = [self._vocabulary["xpos=_"]] * len(slots[0])
+
+    def __call__(self, tree: Tree, lesson: Lesson | None) -> dy.Expression:
+        slots = self.slot_ids(tree, lesson)
+        if self._settings.concatenate:
+            parts = [embed(self._table, list(chain(*zip(*slots))), self._part * len(slots))]
+        else:
+            parts = [summed(self._table, slots)]
+        if self._second is not None:
+            parts.append(embed(self._second, list(slots[0]), self._part))
+        for group, reader in ((1, self._morphs), (2, self._letters)):
+            if reader is not None:
+                ids = [tuple(self._numbers(word)[group]) for word in tree.words]
+                distinct = {sequence: column for column, sequence in enumerate(dict.fromkeys(ids))}
+                symbols = {symbol: column for column, symbol in enumerate(dict.fromkeys(chain(*distinct)))}
+                inputs = embed(self._table, list(symbols), self._part)
+                vectors = reader.summarize(inputs, [[symbols[symbol] for symbol in sequence] for sequence in distinct])
+                parts.append(dy.select_cols(vectors, [distinct[sequence] for sequence in ids]))
+        if len(parts) == 1:
+            return parts[0]
+        return dy.concatenate(parts) if self._settings.concatenate else dy.esum(parts)
+
+
+def summed(table: dy.LookupParameters, slots: Sequence[Sequence[int]]) -> dy.Expression:
+    """For each column, the sum of its embeddings over all slots."""
+    size, count = table.shape()[1], len(slots[0])
+    stacked = dy.reshape(dy.lookup_batch(table, list(chain(*slots))), (size * count, len(slots)))
+    return dy.reshape(stacked * dy.ones(len(slots)), (size, count))

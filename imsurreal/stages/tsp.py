@@ -1,0 +1,124 @@
+"""Ordering as a travelling salesman problem (Yu et al. 2020): one biaffine layer scores all pairs of words."""
+
+import heapq
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from imsurreal.corpus.draft import Reference
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import Linear, as_array, with_gradient
+from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.weights import Weights
+from imsurreal.search.tsp import Tours
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Tables
+from imsurreal.stages.order import Division, Order, Ranking
+
+_EXACT_RANKING_LIMIT = 12
+
+
+class TspOrder(Order):
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._size = size = settings.width
+        self._kinds = 2 if settings.global_loss else 1  # bigram scores, and precedence scores
+        self._as_member = Linear(weights, "member", self.encoder.size, size)
+        self._as_head = None
+        if settings.head_vector and not self.whole:
+            self._as_head = Linear(weights, "head", self.encoder.size, size)
+        self._boundary = weights.vector("boundary", size, 0.5)
+        self._biaffine = Linear(weights, "biaffine", size, self._kinds * size, gain=0.1)
+        self.partners: list[TspOrder] = []  # other models, whose scores are added to this one's before the search
+
+    def _cells(self, division: Division, tours: Tours, lesson: Lesson | None) -> dy.Expression:
+        """The tours' score matrices end to end, (1, kinds * cells)."""
+        words = self.encoder(division.tree, lesson)
+        count, nodes = len(division.tree), division.words
+        columns = [self._as_member(words)]
+        if self._as_head is not None:
+            columns.append(self._as_head(dy.select_cols(words, [tour[0] for tour in division.tours])))
+            nodes = [node for head, tour in enumerate(division.tours, count) for node in (head, *tour[1:])]
+            count += len(division.tours)
+        vectors = dy.tanh(dy.concatenate_cols([*columns, self._boundary]))  # (size, count + 1)
+        pairs = dy.transpose(vectors) * dy.reshape(self._biaffine(vectors), (self._size, self._kinds * (count + 1)))
+        flat = dy.reshape(pairs, (1, self._kinds * (count + 1) ** 2))
+        return dy.select_cols(flat, tours.cell_indices(nodes, count, count + 1, self._kinds))
+
+    def _as_scores(self, cells: dy.Expression) -> NDArray[np.float32]:
+        scores = as_array(cells).reshape(self._kinds, -1)
+        return scores if self._kinds == 2 else np.concatenate([scores, np.zeros_like(scores)])
+
+    def problem(self, division: Division) -> tuple[Tours, NDArray[np.float32]]:
+        """What the solvers are handed for one sentence."""
+        tours = Tours(division.sizes, division.anchors, division.marks)
+        scores = self._as_scores(self._cells(division, tours, None))
+        for partner in self.partners:
+            scores += partner._as_scores(partner._cells(division, tours, None))
+        return tours, scores
+
+    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+        division = Division(reference.tree, whole=self.whole)
+        if not division.tours:
+            return None
+        tours = Tours(division.sizes, division.anchors, division.marks)
+        cells = self._cells(division, tours, lesson)
+        scores, gold = self._as_scores(cells), division.orders_in(reference.ordered.sequence)
+        if self.settings.global_loss:
+            loss, gradient = tours.crf_loss(scores, gold, self.settings.exact_limit)
+        else:
+            loss, gradient = tours.hinge_loss(scores, gold)
+        return with_gradient(cells, gradient[: self._kinds]) if loss > 1e-3 else None
+
+    def best_orders(self, division: Division) -> list[list[int]]:
+        tours, scores = self.problem(division)
+        return tours.solve(scores, self.settings.exact_limit)
+
+    def total(self, division: Division, orders: list[list[int]]) -> float:
+        tours, scores = self.problem(division)
+        return sum(tours.score(scores, orders))
+
+    def rankings(self, division: Division, count: int) -> list[Ranking]:
+        _, scores = self.problem(division)
+        rankings, word, cell = [], 0, 0
+        for size in division.sizes:
+            anchors, marks = division.anchors[word : word + size], division.marks[word : word + size]
+            own = np.ascontiguousarray(scores[:, cell : cell + (size + 1) ** 2])
+            rankings.append(rank_tour(own, anchors, marks, count))
+            word, cell = word + size, cell + (size + 1) ** 2
+        return rankings
+
+
+class SentenceTspOrder(TspOrder):
+    whole = True
+
+
+def rank_tour(scores: NDArray[np.float32], anchors: list[int], marks: list[int], count: int) -> Ranking:
+    """The best legal orders of one tour: exact if it is small, else the solver's order and its near variants."""
+    size = len(marks)
+    tour = Tours([size], anchors, marks)
+    if size > _EXACT_RANKING_LIMIT:
+        [best] = tour.solve(scores, 0)
+        orders = [best] + [
+            [*best[:place], b, a, *best[place + 2 :]]
+            for place, (a, b) in enumerate(pairwise(best))
+            if not tour.must_precede(a, b)
+        ]
+        return heapq.nlargest(count, zip(tour.score_each(scores, orders), orders), key=lambda entry: entry[0])
+
+    # With the best completion of every prefix known, a beam as wide as `count` loses none of the best orders.
+    outlook, bigram = tour.outlook(scores, 0), scores[0].reshape(size + 1, size + 1)
+
+    def prospects(order: list[int]) -> NDArray[np.float64]:
+        return bigram[order[-1] if order else size, :size] + outlook[sum(1 << word for word in order)]
+
+    beam: Ranking = [(float(prospects([]).max()), [])]
+    for _ in range(size):
+        longer = []
+        for score, order in beam:
+            ahead = prospects(order)
+            legal = np.flatnonzero(ahead > -np.inf)
+            longer += [(score - float(ahead.max() - ahead[word]), [*order, int(word)]) for word in legal]
+        beam = heapq.nlargest(count, longer, key=lambda entry: entry[0])
+    return beam
