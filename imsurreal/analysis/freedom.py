@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 from math import log2
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from imsurreal.analysis.treebank import counted_words, sides, universal
 from imsurreal.corpus.draft import Draft
+
+Kind = Literal["head_direction", "sibling_order"]
+KINDS: tuple[Kind, ...] = ("head_direction", "sibling_order")
 
 
 class RelationFreedom(TypedDict):

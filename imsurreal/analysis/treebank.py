@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.draft import Draft
 from imsurreal.corpus.files import FilePath, display_name
 from imsurreal.corpus.reader import Format, read_sentences
 from imsurreal.corpus.tree import Word, build_tree
@@ -23,7 +23,7 @@ def short_names(paths: Sequence[FilePath]) -> list[str]:
     return [short[name] if taken.count(short[name]) == 1 else name for name in full]
 
 
-def read_references(path: FilePath, file_format: Format | None = None) -> Iterator[Reference]:
+def read_attested(path: FilePath, file_format: Format | None = None) -> Iterator[Draft]:
     """Stream the attested sentences of a file, or of all the CoNLL-U files in a folder."""
     files = [path]
     if os.path.isdir(path):
@@ -34,7 +34,7 @@ def read_references(path: FilePath, file_format: Format | None = None) -> Iterat
             if sentence.reference is None or not sentence.reference.gold.order:
                 raise sentence.error("the sentence has no word order; give a UD file, or one that `align` has written")
             empty = False
-            yield sentence.reference
+            yield sentence.reference.gold
     if empty:
         raise InputError(f"{display_name(path)}: there are no CoNLL-U sentences to analyze")
 

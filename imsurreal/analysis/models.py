@@ -1,0 +1,41 @@
+"""Trained models in the roles that the analyses have for them. DyNet loads only if one is asked for."""
+
+from imsurreal.analysis.length import Linearizer
+from imsurreal.analysis.order_errors import Judge
+from imsurreal.corpus.draft import Draft
+from imsurreal.corpus.files import FilePath, display_name
+from imsurreal.corpus.shallow import without_marks
+from imsurreal.corpus.tree import Tree
+from imsurreal.errors import InputError
+
+
+def load_linearizer(model: FilePath) -> Linearizer:
+    """The model's ordering stages. They are shown no `lin=` marks, which would give away part of the attested order."""
+    from imsurreal.realizer import load
+
+    realizer = load(model)
+    if realizer.track == "deep":
+        raise InputError(f"{display_name(model)} is a deep model; ordering a treebank's own words takes a shallow one")
+
+    def linearize(tree: Tree) -> Draft:
+        numbered = without_marks(Draft(tree, tuple(range(len(tree)))))
+        old_numbers = {new: old for old, new in enumerate(numbered.sequence)}
+        return Draft(tree, tuple(old_numbers[word] for word in realizer.order(numbered.tree).sequence))
+
+    return linearize
+
+
+def load_judge(model: FilePath, *, marks: bool = False) -> Judge:
+    from imsurreal.realizer import load
+
+    realizer = load(model)
+
+    def score(draft: Draft) -> float:
+        if draft.tree.track not in (None, realizer.track):
+            raise InputError(
+                f"{display_name(model)} is a {realizer.track} model, but the gold trees are {draft.tree.track}; "
+                "give the file that `align` makes of the model's input"
+            )
+        return realizer.order_score(draft)
+
+    return Judge(score, marks)

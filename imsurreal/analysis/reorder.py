@@ -1,0 +1,183 @@
+"""A UD treebank written again in another word order. What is still true of a sentence is kept, and the rest dropped."""
+
+import logging
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from imsurreal.analysis.baselines import Order
+from imsurreal.corpus.draft import Draft
+from imsurreal.corpus.files import FilePath
+from imsurreal.corpus.reader import Format, Sentence, read_sentences
+from imsurreal.corpus.rows import DEPS, FORM, HEAD, ID, MISC
+from imsurreal.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+_NO_SPACE = "SpaceAfter=No"
+# MISC attributes by what they depend on: the next token, the token before, a stretch of the sentence, a node's ID.
+_ABOUT_NEXT = frozenset(["SpaceAfter", "SpacesAfter", "CorrectSpaceAfter", "MissingWordsAfter"])
+_ABOUT_PREVIOUS = frozenset(["SpacesBefore", "NewPar"])
+_ABOUT_SPANS = frozenset(["Entity", "Bridge", "SplitAnte", "Discourse", "PDTB", "XML", "MWE", "MWEPOS"])
+_POINTERS = frozenset(["CopyOf", "CxnElt"])
+_COMMENTS_IN_OLD_ORDER = frozenset(["translit", "text_translit", "text_ortho", "text_orig"])
+_UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "FULLWIDTH", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+
+
+@dataclass(slots=True)
+class _Token:
+    """A word, or the range row of a multiword token, with the old places of its first and last word."""
+
+    row: list[str]
+    first: int
+    last: int
+
+
+def reorder_treebank(
+    path: FilePath, order_of: Callable[[Draft], Order], file_format: Format | None = None
+) -> Iterator[str]:
+    """Stream each sentence as CoNLL-U, in the order that `order_of` gives for the attested sentence."""
+    dropped: Counter[str] = Counter()
+    for number, sentence in enumerate(read_sentences(path, file_format), 1):
+        if sentence.format != "ud" or sentence.reference is None:
+            raise sentence.error("this is a shared-task file, but only a UD treebank can be reordered")
+        yield reordered(sentence, order_of(sentence.reference.gold), number, dropped)
+    if dropped:
+        counts = ", ".join(f"{count:,} {what}" for what, count in sorted(dropped.items()))
+        logger.info("Dropped, as no longer true in the new order: %s.", counts)
+
+
+def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Counter[str]) -> str:
+    """One sentence with its words, numbered as in its tree, in `order`. `dropped` counts what could not be kept."""
+    table = sentence.table
+    row_of = {word: row for row, word in enumerate(sentence.numbered[1])}
+    words = [list(table.rows[row_of[word]]) for word in order]
+    old_ids = [row[ID] for row in words]
+    place_of = {old: place for place, old in enumerate(sorted(old_ids, key=lambda old: (len(old), old)))}
+    places = [place_of[old] for old in old_ids]
+    moved = places != sorted(places)
+
+    new_ids = {"0": "0"} | {old: str(new) for new, old in enumerate(old_ids, 1)}
+    empty_nodes = _empty_nodes(sentence, new_ids)
+    ranges = [
+        _Token(list(row), *(place_of[table.rows[end][ID]] for end in (first, after - 1)))
+        for first, after, row in table.ranges
+    ]
+    tokens = _tokens(words, places, ranges, dropped)
+    if moved:
+        _respace(tokens, len(words))
+
+    lines = list(empty_nodes.get("0", ()))
+    for token in tokens:
+        start = int(new_ids[token.row[ID].partition("-")[0].lstrip("0")]) - 1
+        end = start + token.last - token.first + 1
+        if token.last > token.first:
+            token.row[ID] = f"{start + 1}-{end}"
+            lines.append(token.row)
+        for row in words[start:end]:
+            lines += [row, *empty_nodes.get(row[ID], ())]
+    for row in lines:
+        if "-" not in row[ID]:
+            row[ID], row[HEAD] = new_ids[row[ID]], new_ids.get(row[HEAD], "_")
+            row[DEPS] = _enhanced(sentence, row[DEPS], new_ids)
+        if moved:
+            row[MISC] = _misc(row[MISC], new_ids, dropped)
+
+    comments = _comments(sentence, _text(tokens), moved, number, dropped)
+    return "\n".join([*comments, *("\t".join(row) for row in lines)]) + "\n\n"
+
+
+def _empty_nodes(sentence: Sentence, new_ids: dict[str, str]) -> dict[str, list[list[str]]]:
+    """The empty nodes after each word, which they go on following. Their IDs are added to `new_ids`."""
+    after: dict[str, list[list[str]]] = {}
+    block = sentence.table.block
+    for number, line in block.lines:
+        word, dot, _ = line.partition("\t")[0].partition(".")
+        if dot:
+            row = ([cell.strip() or "_" for cell in line.split("\t")] + ["_"] * 10)[:10]
+            if word not in new_ids:
+                raise InputError.at(block.source, number, f"the empty node {row[ID]} follows a word that is not there")
+            after.setdefault(word, []).append(row)
+            new_ids[row[ID]] = f"{new_ids[word]}.{len(after[word])}"
+    return after
+
+
+def _tokens(words: list[list[str]], places: list[int], ranges: list[_Token], dropped: Counter[str]) -> list[_Token]:
+    """The new sentence's tokens. A multiword token survives if its words are still together and in order."""
+    starting = {token.first: token for token in ranges}
+    tokens, index = [], 0
+    while index < len(words):
+        token = _Token(words[index], places[index], places[index])
+        if whole := starting.get(places[index]):
+            inside = list(range(whole.first, whole.last + 1))
+            if places[index : index + len(inside)] == inside:
+                token = whole
+            else:
+                dropped["multiword tokens"] += 1
+        tokens.append(token)
+        index += token.last - token.first + 1
+    return tokens
+
+
+def _attributes(misc: str) -> list[str]:
+    return [] if misc == "_" else misc.split("|")
+
+
+def _respace(tokens: list[_Token], size: int) -> None:
+    """Old neighbours keep their spacing. New ones get a space, except in scripts that are written without."""
+    sparse = any(_NO_SPACE in _attributes(token.row[MISC]) for token in tokens)
+    start, end = _Token([""] * 10, -1, -1), _Token([""] * 10, size, size)
+    for left, right in pairwise([start, *tokens, end]):
+        if left.last + 1 == right.first:
+            continue
+        for token, names in ((left, _ABOUT_NEXT), (right, _ABOUT_PREVIOUS)):
+            kept = [pair for pair in _attributes(token.row[MISC]) if pair.partition("=")[0] not in names]
+            token.row[MISC] = "|".join(kept) or "_"
+        touching = left.row[FORM][-1:] + right.row[FORM][:1]
+        unspaced = any(unicodedata.name(letter, "").startswith(_UNSPACED_SCRIPTS) for letter in touching)
+        if sparse and unspaced and right is not end:
+            left.row[MISC] = "|".join([*_attributes(left.row[MISC]), _NO_SPACE])
+
+
+def _text(tokens: list[_Token]) -> str:
+    return "".join(token.row[FORM] + " " * (_NO_SPACE not in _attributes(token.row[MISC])) for token in tokens).rstrip()
+
+
+def _enhanced(sentence: Sentence, column: str, new_ids: dict[str, str]) -> str:
+    """The DEPS column under the new IDs, sorted by head as UD asks."""
+    arcs = []
+    for arc in _attributes(column or "_"):
+        head, _, relation = arc.partition(":")
+        if head not in new_ids:
+            raise sentence.error(f"the enhanced dependency {arc!r} has a head that is not in this sentence")
+        arcs.append((tuple(map(int, new_ids[head].split("."))), relation, new_ids[head]))
+    return "|".join(f"{head}:{relation}" for _, relation, head in sorted(arcs)) or "_"
+
+
+def _misc(column: str, new_ids: dict[str, str], dropped: Counter[str]) -> str:
+    def renumber(pointer: str) -> str:
+        node, colon, rest = pointer.partition(":")
+        return new_ids.get(node, node) + colon + rest
+
+    kept = []
+    for pair in _attributes(column):
+        name, _, value = pair.partition("=")
+        if name in _ABOUT_SPANS:
+            dropped[f"{name}= attributes"] += 1
+        else:
+            kept.append(f"{name}={','.join(map(renumber, value.split(',')))}" if name in _POINTERS else pair)
+    return "|".join(kept) or "_"
+
+
+def _comments(sentence: Sentence, text: str, moved: bool, number: int, dropped: Counter[str]) -> list[str]:
+    block, comments = sentence.table.block, []
+    for line in block.comments:
+        key = line[1:].partition("=")[0].strip()
+        if moved and key in _COMMENTS_IN_OLD_ORDER:
+            dropped[f"{key} comments"] += 1
+        else:
+            comments.append(f"# text = {text}" if moved and key == "text" else line)
+    required = {"sent_id": str(number), "text": text}
+    return comments + [f"# {key} = {value}" for key, value in required.items() if block.comment(key) is None]

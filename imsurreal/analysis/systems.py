@@ -1,0 +1,81 @@
+"""The error analysis of files: one gold treebank, read once, against the outputs of any number of systems."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, islice
+from typing import NamedTuple
+
+from imsurreal.analysis.errors import ErrorCounter, Errors
+from imsurreal.analysis.freedom import FreedomCounter
+from imsurreal.analysis.length import LengthCounter
+from imsurreal.analysis.order_errors import Judge
+from imsurreal.analysis.treebank import read_attested
+from imsurreal.corpus.draft import Draft
+from imsurreal.corpus.files import FilePath, display_name
+from imsurreal.corpus.outputs import Output, read_outputs
+from imsurreal.corpus.reader import Format
+from imsurreal.errors import InputError
+from imsurreal.scoring.retokenize import is_running_text, retokenize
+
+_LOOKAHEAD = 500  # sentences
+_Row = tuple[Draft, list[Output]]
+
+
+class System(NamedTuple):
+    name: str
+    output: FilePath
+    judge: Judge | None = None
+
+
+def measure_errors(
+    treebank: str,
+    gold: FilePath,
+    systems: Sequence[System],
+    *,
+    train: FilePath | None = None,
+    file_format: Format | None = None,
+    subtypes: bool = False,
+    top: int = 10,
+    lengths: LengthCounter | None = None,
+) -> list[Errors]:
+    """Freedom is measured on `train`, or else on `gold`. `lengths` is shown the gold sentences as they pass."""
+    freedom = FreedomCounter(subtypes=subtypes)
+    for sentence in () if train is None else read_attested(train, file_format):
+        freedom.add(sentence)
+    counters = [ErrorCounter(system.judge, subtypes=subtypes, top=top) for system in systems]
+    for sentence, outputs in _tokenized(_in_step(gold, file_format, [system.output for system in systems])):
+        for counter, output in zip(counters, outputs):
+            counter.add(sentence, output)
+        if train is None:
+            freedom.add(sentence)
+        if lengths:
+            lengths.add(sentence)
+    measured = freedom.result(treebank)
+    return [counter.result(treebank, system.name, measured) for counter, system in zip(counters, systems)]
+
+
+def _in_step(gold: FilePath, file_format: Format | None, paths: Sequence[FilePath]) -> Iterator[_Row]:
+    files = [read_outputs(path) for path in paths]
+    sizes = [0] * (1 + len(paths))
+    for sentence in read_attested(gold, file_format):
+        outputs = [next(file, None) for file in files]
+        sizes = [size + (item is not None) for size, item in zip(sizes, [sentence, *outputs])]
+        if min(sizes) == sizes[0]:
+            yield sentence, [output for output in outputs if output is not None]
+    sizes[1:] = [size + sum(1 for _ in file) for size, file in zip(sizes[1:], files)]
+    if min(sizes) < max(sizes):
+        listed = ", ".join(f"{display_name(path)} has {size:,}" for path, size in zip([gold, *paths], sizes))
+        raise InputError(f"sentences are paired by position, but their numbers differ: {listed}")
+
+
+def _tokenized(rows: Iterator[_Row]) -> Iterator[_Row]:
+    """An output that opens as running text is split at gold's tokens, as `evaluate` splits it."""
+    opening = list(islice(rows, _LOOKAHEAD))
+    references = [" ".join(gold.tokens) for gold, _ in opening]
+    running = [
+        not any(output.draft for output in file) and is_running_text(references, [output.sentence for output in file])
+        for file in zip(*(outputs for _, outputs in opening))
+    ]
+    for gold, outputs in chain(opening, rows):
+        for index in compress(range(len(outputs)), running):
+            outputs[index] = Output(retokenize(" ".join(gold.tokens), outputs[index].sentence))
+        yield gold, outputs
