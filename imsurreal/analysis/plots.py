@@ -250,3 +250,4 @@ def _length_curves(axes: Axes, result: Length) -> None:
         )
         top = top if name == "RAND" else max(top, *means)
     axes.set(title=printable(result["treebank"]), ylim=(0, 1.1 * top))
+    axes.locator_params("x", integer=True)
