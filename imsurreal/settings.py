@@ -23,6 +23,7 @@ DECODERS = ("h2d", "l2r", "r2l")
 class Settings:
     # The word vector
     features: tuple[str, ...] = ("lemma", "upos", "xpos", "label", "morph", "affixes", "size", "lin")
+    xpos: bool = True  # if it is among the features, and the treebank's tag set is of a useful size
     concatenate: bool = False  # join the parts of a vector end to end, as the paper does, rather than sum them
     morphology: str = "sum"  # how a word's features become one vector: "sum", "lstm" or "bilstm"
     width: int = 96  # of a summed vector; a concatenated one gives the lemma half of this and other parts a quarter
@@ -45,6 +46,7 @@ class Settings:
 
     # Completion, inflection and contraction
     insertion_bonus: float = 0.0  # added to the log-probability of inserting any word
+    completion_beam: int = 1
     lexicon: bool = True
     speller: str = "tags"  # "tags" labels all letters at once; "steps" decodes one edit after another
 

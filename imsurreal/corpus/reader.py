@@ -5,7 +5,8 @@ so that a stage is never handed the answer.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
@@ -70,6 +71,14 @@ class Sentence:
     def error(self, cause: str) -> InputError:
         """An error that points at this sentence."""
         return self.table.error(0, cause)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Point at this sentence in any InputError that the block raises."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error)) from None
 
     @cached_property
     def numbered(self) -> tuple[Tree, list[int]]:
@@ -193,6 +202,14 @@ class SentenceParser:
         self._last = _evident_format(table) or self._last
         blind = all(row[LEMMA] == "_" for row in table.rows) and block.comment("text") is None
         return Sentence(table, self._last or ("sr" if blind else "ud"))
+
+    def skip(self, blocks: Sequence[Block]) -> None:
+        """Take on the state that parsing these blocks would leave, reading as few of them as will do."""
+        for block in () if self._forced else reversed(blocks):
+            with suppress(InputError):
+                if evident := _evident_format(parse_table(block)):
+                    self._last = evident
+                    return
 
 
 def read_blocks(path: FilePath) -> Iterator[Block]:

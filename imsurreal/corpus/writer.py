@@ -123,3 +123,16 @@ def as_prediction(draft: Draft, number: int) -> str:
     silent = [word for word in range(len(draft.tree)) if draft.tree.words[word].silent]
     rows = shared_task_rows(draft, [*draft.sequence, *silent], forms=True, ids=False, aligned=False)
     return "".join(f"# {comment}\n" for comment in comments) + rows
+
+
+def ranked(alternatives: Sequence[tuple[float, Draft]], number: int, output_format: str) -> str:
+    """One sentence's alternatives. Lines start with its number, the rank and the score; blocks get comments."""
+    write, parts = OUTPUT_FORMATS[output_format], []
+    for rank, (score, draft) in enumerate(alternatives, 1):
+        text = write(draft, number)
+        if output_format in ("text", "tokens"):
+            parts.append(f"{number}\t{rank}\t{score:.4f}\t{text}")
+        else:
+            sent_id, rest = text.split("\n", 1)
+            parts.append(f"{sent_id}-{rank}\n# rank = {rank}\n# score = {score:.4f}\n{rest}")
+    return "".join(parts)

@@ -6,6 +6,7 @@ Slices are taken with `reshape` and `select_cols`, whose gradients are many time
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -115,9 +116,7 @@ class LSTM:
             return self.cell(projected)
         return self.cell(projected + self.recurrent(state.output), state.memory)
 
-    def cell(
-        self, gates: dy.Expression, memory: dy.Expression | None = None, *, forgotten: bool = False
-    ) -> State:
+    def cell(self, gates: dy.Expression, memory: dy.Expression | None = None, *, forgotten: bool = False) -> State:
         """Open the gates. `forgotten` says that `memory` has been through forget gates already."""
         count = column_count(gates)
         where = gate_columns(count)
@@ -144,6 +143,27 @@ class LSTM:
                 where[index].append(column)
             filled += len(live)
         return dy.concatenate_cols(outputs), where
+
+    def read_forest(self, projected: dy.Expression, items: Sequence[int], parents: Sequence[int]) -> dy.Expression:
+        """Run over sequences that share their beginnings, and return one output for each node.
+
+        A node reads its item's column of `projected` after its parent, an earlier node or -1.
+        """
+        levels: list[list[int]] = []
+        depths, ranks = [0] * len(items), [0] * len(items)
+        for node, parent in enumerate(parents):
+            depth = depths[node] = depths[parent] + 1 if parent >= 0 else 0
+            levels += [[]] * (depth == len(levels))
+            ranks[node] = len(levels[depth])
+            levels[depth].append(node)
+        outputs, state, above = [], None, []
+        for level in levels:
+            if state is not None and len(above) + len(level) > 2:
+                state = state.select([ranks[parents[node]] for node in level])
+            state, above = self.step(dy.select_cols(projected, [items[node] for node in level]), state), level
+            outputs.append(state.output)
+        starts = [0, *accumulate(map(len, levels))]
+        return dy.select_cols(dy.concatenate_cols(outputs), [starts[d] + rank for d, rank in zip(depths, ranks)])
 
     def summarize(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> dy.Expression:
         """The last output of each sequence; none may be empty."""

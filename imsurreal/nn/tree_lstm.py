@@ -1,5 +1,7 @@
 """The bidirectional Tree-LSTM (dissertation, section 3.1.3). Each pass takes one step for each level of the tree."""
 
+from itertools import pairwise
+
 from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import FORGET, LSTM, Linear, State, attend, gate_columns, membership
@@ -22,7 +24,7 @@ class TreeLSTM:
         bounds, heads = tree.levels, tree.heads
         levels = [list(range(bounds[depth], bounds[depth + 1])) for depth in range(len(bounds) - 1)]
         # For each level, the places of its words' heads within the level above.
-        owners = [[heads[word] - above[0] for word in level] for above, level in zip(levels, levels[1:])]
+        owners = [[heads[word] - above[0] for word in level] for above, level in pairwise(levels)]
         up = self._bottom_up(words, heads, levels, owners)
         projected = self._down.project(up if self._chained else words)
         state = self._down.step(dy.select_cols(projected, [0]), None)

@@ -42,18 +42,19 @@ class Description(NamedTuple):
     letters: list[str]
 
 
-def describe(word: Word, features: Sequence[str], language: str | None) -> Description:
+def describe(word: Word, features: Sequence[str], settings: Settings) -> Description:
     lemma = stem = word.lemma.lower()
     morphs = list(word.features)
-    if language == "ko":  # a lemma is a chain of morphemes, and XPOS has a tag for each
+    tags = word.xpos.split("+") if settings.xpos else ["_"]
+    if settings.language == "ko":  # a lemma is a chain of morphemes, and XPOS has a tag for each
         stem = lemma.partition("+")[0] or lemma
-        morphs += word.xpos.split("+")
+        morphs += tags
     values = {"lemma": stem, "upos": word.upos, "xpos": word.xpos, "label": word.relation}
     slots = [f"{field}={value}" for field, value in values.items() if field in features]
     if "affixes" in features:
         slots += [f"prefix={lemma[:3]}", f"suffix={lemma[-3:]}", f"shape={shape(word.lemma)}"]
-        if language == "ko":
-            slots += [f"ending={lemma[len(stem) :]}", f"tag={word.xpos.rpartition('+')[2]}"]
+        if settings.language == "ko":
+            slots += [f"ending={lemma[len(stem) :]}", f"tag={tags[-1]}"]
     if "lin" in features:
         slots.append(f"lin={max(-5, min(word.lin, 5))}")
     return Description(
@@ -67,11 +68,11 @@ def survey_words(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dic
     """The tables of a WordEncoder. XPOS is used if it has at least twice as many tags as UPOS, and under 500."""
     tags = {(word.upos, word.xpos) for tree in treebanks[0] for word in tree.words}
     xpos_helps = 2 * len({upos for upos, _ in tags}) <= len({xpos for _, xpos in tags}) < 500
-    features = [feature for feature in settings.features if feature != "xpos" or xpos_helps]
+    features = [feature for feature in settings.features if feature != "xpos" or (xpos_helps and settings.xpos)]
     counts: Counter[str] = Counter()
     most_morphs = 0
     for word, count in Counter(word for trees in treebanks for tree in trees for word in tree.words).items():
-        description = describe(word, features, settings.language)
+        description = describe(word, features, settings)
         most_morphs = max(most_morphs, len(description.morphs))
         for feature in chain(*description):
             counts[feature] += count
@@ -93,13 +94,15 @@ class WordEncoder:
         self._morph_slots = tables["morph_slots"] if settings.morphology == "sum" else 0
         self._numbers = lru_cache(CACHED_WORDS)(self._look_up)
 
-        fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings.language).slots]
+        fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings).slots]
         self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
         self._has_lemma = "lemma" in fields
         # A concatenated vector gives its lemma two parts: the second has a table of its own.
         self._part = part = settings.width // 4 if settings.concatenate else settings.width
         self._table = weights.table("words", len(vocabulary), part)
-        self._second = weights.table("lemmas", len(vocabulary), part) if settings.concatenate and self._has_lemma else None
+        self._second = (
+            weights.table("lemmas", len(vocabulary), part) if settings.concatenate and self._has_lemma else None
+        )
         self._morphs: LSTM | BiLSTM | None = None
         if tables["morph_slots"] and not self._morph_slots:
             self._morphs = (LSTM if settings.morphology == "lstm" else BiLSTM)(weights, "morphs", part, part)
@@ -110,8 +113,7 @@ class WordEncoder:
 
     def _look_up(self, word: Word) -> tuple[list[int], list[int], list[int]]:
         slots, morphs, letters = (
-            [self._vocabulary[feature] for feature in group]
-            for group in describe(word, self._features, self._settings.language)
+            [self._vocabulary[feature] for feature in group] for group in describe(word, self._features, self._settings)
         )
         return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
 

@@ -20,6 +20,7 @@ class Stage(ABC):
     measure: ClassVar[str] = "BLEU"  # what `score` gives
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        self.weights = weights  # DyNet's parameters do not keep their own collection alive
         self.settings = settings
 
     @classmethod

@@ -1,0 +1,44 @@
+"""`imsurreal pred`: one link of a chain of stages, with the original's arguments."""
+
+from itertools import chain
+
+import click
+
+from imsurreal.corpus.files import write_text
+from imsurreal.corpus.reader import read_sentences
+from imsurreal.corpus.writer import as_prediction
+
+
+@click.command(short_help="Run a model's stages, for the next `pred` to go on from.")
+@click.option("-m", "--model", "--model_file", "model", required=True, metavar="MODEL")
+@click.option(
+    "-i",
+    "--input",
+    "--input_file",
+    "input_file",
+    default="-",
+    metavar="IN",
+    help="Trees, or the output of another `pred`.",
+)
+@click.option("-p", "--output", "--pred_file", "output", metavar="OUT", help="Where to write the prediction.")
+def pred(model: str, input_file: str, output: str | None) -> None:
+    """Run the stages of MODEL and write rows that the next `pred`, `evaluate` or `detokenize` reads.
+
+    Given a UD or aligned file and no -p, print each stage's score with the earlier stages gold instead.
+    """
+    from imsurreal.realizer import load
+    from imsurreal.training.data import as_reference
+
+    realizer, sentences = load(model), read_sentences(input_file)
+    first = next(sentences, None)
+    sentences = chain([first] if first else [], sentences)
+    if output is None and first and first.reference:
+        references = [each for sentence in sentences if (each := as_reference(sentence, realizer.track))]
+        for task, (measure, score) in realizer.stage_scores(references).items():
+            click.echo(f"{task} {measure}: ", nl=False, err=True)
+            click.echo(f"{score:.2f}")
+        return
+    with write_text(output or "-") as out:
+        for number, sentence in enumerate(sentences, 1):
+            with sentence.blamed():
+                out.write(as_prediction(realizer.run(sentence.draft), number))

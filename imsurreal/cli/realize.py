@@ -1,0 +1,84 @@
+"""`imsurreal realize`: the main job."""
+
+import gc
+from collections.abc import Sequence
+
+import click
+
+from imsurreal.corpus.draft import Draft
+from imsurreal.corpus.files import write_text
+from imsurreal.corpus.reader import Format
+from imsurreal.corpus.writer import OUTPUT_FORMATS, ranked
+from imsurreal.streaming import render_file
+
+
+@click.command(short_help="Turn trees into sentences.")
+@click.argument("input_file", metavar="[INPUT]", default="-")
+@click.option(
+    "-m",
+    "--model",
+    "--model_file",
+    "models",
+    multiple=True,
+    default=["en"],
+    metavar="MODEL",
+    help="A file, or a shipped model: en (the default), en-deep, fr. Several vote on each sentence.",
+)
+@click.option("-o", "--output", default="-", metavar="OUT", help="Where to write, if not to standard output.")
+@click.option(
+    "--to",
+    type=click.Choice(list(OUTPUT_FORMATS)),
+    default="text",
+    show_default=True,
+    help="Running text, tokens, the shared task's submission format, or UD.",
+)
+@click.option(
+    "--from",
+    "file_format",
+    type=click.Choice(["ud", "sr"]),
+    help="The input's format, if its content should not decide.",
+)
+@click.option("--nbest", type=click.IntRange(1, 1000), metavar="K", help="Give up to K ranked sentences for each tree.")
+@click.option("--sum-scores", is_flag=True, help="With several models, sum their TSP scores instead of voting.")
+@click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to use.")
+@click.option("--skip-invalid", is_flag=True, help="Warn of a bad sentence and give an empty result for it.")
+@click.option("--trace", is_flag=True, help="Show each sentence after each stage, on standard error.")
+def realize(
+    input_file: str,
+    models: Sequence[str],
+    output: str,
+    to: str,
+    file_format: Format | None,
+    nbest: int | None,
+    sum_scores: bool,
+    jobs: int,
+    skip_invalid: bool,
+    trace: bool,
+) -> None:
+    """Turn the trees of INPUT, a UD or shared-task file, into sentences."""
+    if (nbest or trace) and len(models) > 1 and not sum_scores:
+        raise click.UsageError("--nbest and --trace need one model, or --sum-scores")
+    if trace and jobs > 1:
+        raise click.UsageError("--trace needs --jobs 1, or the sentences would be mixed up")
+    if sum_scores and len(models) < 2:
+        raise click.UsageError("--sum-scores needs several models")
+    gc.disable()  # starting up makes many objects and no garbage
+    from imsurreal.realizer import Realizer, load_ensemble
+
+    realizer, spaced = load_ensemble(models, sum_scores=sum_scores), to in ("text", "conllu")
+    gc.freeze()
+    gc.enable()
+
+    def render(draft: Draft | None, number: int) -> str:
+        if draft and trace and isinstance(realizer, Realizer):
+            for task, step in realizer.trace(draft):
+                click.echo(f"{number}\t{task}\t{step.text}", err=True)
+        if nbest and isinstance(realizer, Realizer):
+            return ranked(realizer.nbest(draft, nbest, spaced=spaced) if draft else [], number, to)
+        return OUTPUT_FORMATS[to](draft and realizer.realize(draft, spaced=spaced), number)
+
+    with write_text(output) as out:
+        for text in render_file(input_file, render, file_format=file_format, jobs=jobs, skip_invalid=skip_invalid):
+            out.write(text)
+            if output == "-":
+                out.flush()

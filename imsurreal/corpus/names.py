@@ -1,0 +1,16 @@
+"""What a file's official name tells: `en_ewt-ud-train.conllu` is of the treebank en_ewt, in the language en."""
+
+import re
+from pathlib import Path
+
+from imsurreal.corpus.files import FilePath
+
+
+def treebank_of(path: FilePath) -> str | None:
+    found = re.match(r"([a-z]{2,3}(?:_[a-z0-9]+)?)-ud-", Path(path).name)
+    return found[1] if found else None
+
+
+def language_of(name: str) -> str:
+    """The language code in a treebank's name, or the code itself."""
+    return name.partition("_")[0].lower()

@@ -1,0 +1,43 @@
+"""Edit operations that turn a lemma into its form (paper section 2.4), and the letter case that they ignore."""
+
+from unicodedata import normalize
+
+# An edit belongs to one letter of the source, or to its end: "+" keeps the letter and "-" deletes it, and what
+# follows the sign is written first.
+KEEP, DELETE = "+", "-"
+
+
+def letters(text: str) -> str:
+    """Lower case, with accents and Hangul syllables taken apart so that an edit can touch one piece."""
+    return text.lower() if text.isascii() else normalize("NFD", text.lower())
+
+
+def find_edits(source: str, target: str) -> list[str]:
+    """One edit for each letter of `source` and one for its end, from Levenshtein insertions and deletions."""
+    from rapidfuzz.distance import Indel
+
+    edits = [DELETE] * len(source) + [KEEP]
+    read = written = 0
+    for start, target_start, size in Indel.opcodes(source, target).as_matching_blocks():
+        if size == 1 and start + target_start > 0 and source[start].islower() and "+" not in source:
+            continue  # a lone shared letter inside an ending is a coincidence; keeping it would split the ending
+        edits[start : start + size] = [KEEP] * size
+        edits[read] += target[written:target_start]
+        read, written = start + size, target_start + size
+    return edits
+
+
+def apply_edits(source: str, edits: list[str]) -> str:
+    return "".join([edit[1:] + letter * (edit[0] == KEEP) for letter, edit in zip([*source, ""], edits)])
+
+
+def cased_like(model: str, spelling: str) -> str:
+    """A result of `letters` written out again, with the case of `model` for as long as the two agree."""
+    form = spelling if spelling.isascii() else normalize("NFC", spelling)
+    lower = model.lower()
+    if form == lower:
+        return model
+    if lower == model or len(lower) != len(model):
+        return form
+    shared = next((place for place, (a, b) in enumerate(zip(lower, form)) if a != b), min(len(lower), len(form)))
+    return model[:shared] + form[shared:]

@@ -1,0 +1,170 @@
+"""Runs a model's stages in turn."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias
+
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.files import FilePath
+from imsurreal.corpus.moses import moses_spaces
+from imsurreal.corpus.reader import from_token_list
+from imsurreal.corpus.tree import Track, Tree
+from imsurreal.corpus.vote import majority
+from imsurreal.errors import InputError
+from imsurreal.model_file import Model, load_model
+from imsurreal.nn.weights import Weights
+from imsurreal.stages import stage_class
+from imsurreal.stages.base import Stage
+from imsurreal.stages.order import Order
+from imsurreal.stages.tsp import TspOrder
+
+if TYPE_CHECKING:
+    from conllu import TokenList
+
+Source: TypeAlias = "Tree | Draft | TokenList"
+
+log = logging.getLogger(__name__)
+
+_CANDIDATES_PER_RESULT = 20  # orders that are tried for each sentence asked for; equal siblings give repeats
+
+
+class Realizer:
+    """Turns trees into sentences. Get one from `load`."""
+
+    def __init__(self, model: Model, name: str = "the model") -> None:
+        self.name = name
+        self.track: Track = model.about["track"]
+        self.language: str | None = model.about["language"]
+        try:
+            self.stages: list[tuple[str, Stage]] = [
+                (saved.task, stage_class(saved.task)(Weights(saved.weights), saved.settings, saved.tables))
+                for saved in model.stages
+            ]
+        except (ValueError, KeyError) as error:
+            raise InputError(f"{name} is damaged: {error}") from None
+
+    def realize(self, source: Source, *, spaced: bool = True) -> Draft:
+        """The sentence. Without `spaced` it stops at the tokens, which saves time."""
+        return self._finish(self.admit(source), self.stages, spaced)
+
+    def run(self, source: Source) -> Draft:
+        """The model's own stages and no more: unlike `realize`, it does not fall back on Moses for spacing."""
+        draft = self.admit(source)
+        for _, stage in self.stages:
+            draft = stage.apply(draft)
+        return draft
+
+    def stage_scores(self, references: Sequence[Reference]) -> dict[str, tuple[str, float]]:
+        """Each stage's measure and score with all earlier stages gold, as in the paper's tables 3 and 4."""
+        scores = {}
+        for task, stage in self.stages:
+            if not (usable := list(filter(stage.can_learn_from, references))):
+                raise InputError(f"the file lacks what {task} is scored against: use a UD file, or an aligned one")
+            scores[task] = stage.measure, stage.score(usable)
+        return scores
+
+    def trace(self, source: Source) -> list[tuple[str, Draft]]:
+        """The sentence after each stage."""
+        draft, steps = self.admit(source), []
+        for task, stage in self.stages:
+            draft = stage.apply(draft)
+            steps.append((task, draft))
+        return steps + ([("moses", self._finish(draft, [], True))] if draft.spaces is None else [])
+
+    def order(self, source: Source) -> Draft:
+        """The work of the ordering stages alone."""
+        ordering = [(task, stage) for task, stage in self.stages if isinstance(stage, Order) or task == "swap"]
+        return self._finish(self.admit(source), ordering, False)
+
+    def order_score(self, draft: Draft) -> float:
+        """What the ordering model makes of a draft's order; higher is better."""
+        return self._orderer().order_score(draft)
+
+    def nbest(self, source: Source, count: int, *, spaced: bool = True) -> list[tuple[float, Draft]]:
+        """Up to `count` different sentences, best first, each with the score of its order."""
+        orders = self._orderer().alternatives(self.admit(source), 2 * count)
+        found: dict[tuple[str, ...], tuple[float, Draft]] = {}
+        for score, ordered in islice(orders, count * _CANDIDATES_PER_RESULT):
+            draft = self._finish(ordered, self.stages[1:], spaced)
+            found.setdefault(tuple(draft.tokens), (score, draft))
+            if len(found) == count:
+                break
+        return list(found.values())
+
+    def admit(self, source: Source) -> Draft:
+        """The input as a draft, if this model can work on it."""
+        if not isinstance(source, Tree | Draft):
+            source = from_token_list(source).tree
+        draft = Draft(source) if isinstance(source, Tree) else source
+        track = draft.tree.track
+        if track not in (None, self.track):
+            if track == "deep":
+                advice = "use a deep model, such as en-deep, or train one with --track deep"
+            else:
+                advice = "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`"
+            raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {advice}")
+        if isinstance(self.stages[0][1], Order):
+            return draft if draft.order is None else Draft(draft.without_added().tree)
+        if draft.order is None:
+            raise InputError(f"{self.name} has no ordering stage: give it the output of `pred` with one that has")
+        return draft
+
+    def _orderer(self) -> Order:
+        stage = self.stages[0][1]
+        if not isinstance(stage, Order):
+            raise InputError(f"{self.name} has no ordering stage")
+        return stage
+
+    def _finish(self, draft: Draft, stages: Sequence[tuple[str, Stage]], spaced: bool) -> Draft:
+        for task, stage in stages:
+            if spaced or task != "space":
+                draft = stage.apply(draft)
+        if spaced and draft.spaces is None:
+            return replace(draft, spaces=moses_spaces(draft.tokens, self.language))
+        return draft
+
+    def add_scores_of(self, others: "Sequence[Realizer]") -> None:
+        """Search over the sum of several models' TSP scores. The later stages stay this model's."""
+        first = self._orderer()
+        for member in (self, *others):
+            stage = member._orderer()
+            if not (isinstance(first, TspOrder) and isinstance(stage, TspOrder) and stage.whole == first.whole):
+                raise InputError(
+                    f"scores can be summed only if all models order by tsp, or all by tsp-full: {member.name}"
+                )
+            if stage.settings.marks != first.settings.marks:
+                raise InputError(f"scores cannot be summed: only one of {self.name} and {member.name} reads lin= marks")
+            if member is not self:
+                first.partners.append(stage)
+
+
+class Ensemble:
+    """The papers' ensemble: a majority vote over whole sentences. The earliest model wins a tie."""
+
+    def __init__(self, members: Sequence[Realizer]) -> None:
+        self.members = members
+
+    def realize(self, source: Source, *, spaced: bool = True) -> Draft:
+        drafts = [member.realize(source, spaced=spaced) for member in self.members]
+        return drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])]
+
+
+def load(model: FilePath = "en") -> Realizer:
+    """Open a model file, or a shipped model by its name."""
+    saved = load_model(model)
+    if saved.about.get("unfinished"):
+        log.warning("the training of %s was interrupted; run the same command again to finish it", model)
+    return Realizer(saved, str(model))
+
+
+def load_ensemble(models: Sequence[FilePath], *, sum_scores: bool = False) -> Realizer | Ensemble:
+    """Several models as one: they vote on sentences, or with `sum_scores` add up their TSP scores."""
+    first, *others = members = [load(model) for model in models]
+    for other in others:
+        if other.track != first.track:
+            raise InputError(f"{first.name} is a {first.track} model and {other.name} a {other.track} one")
+    if others and sum_scores:
+        first.add_scores_of(others)
+    return Ensemble(members) if others and not sum_scores else first

@@ -1,0 +1,54 @@
+"""Letter case. Inflection leaves each word cased as its lemma is; this stage adds what the sentence calls for."""
+
+from collections.abc import Callable
+
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.spelling import cased_like
+from imsurreal.nn.layers import best_classes
+from imsurreal.stages.tagger import Tagger
+
+
+def _capitalize(form: str) -> str:
+    """A form with capitals of its own keeps them as they are: *iPhones*."""
+    return form[0].title() + form[1:] if form.islower() else form
+
+
+CHANGES: tuple[Callable[[str], str], ...] = (str, _capitalize, str.upper, str.lower)
+
+
+class Casing(Tagger):
+    measure = "exact"
+    labels = len(CHANGES)
+
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.forms is not None
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        gold = reference.gold
+        forms = tuple(cased_like(lemma, form.lower()) for lemma, form in zip(gold.lemmas, gold.words))
+        tokens = [
+            token._replace(form=cased_like(forms[token.start], token.form.lower())) for token in gold.contractions or ()
+        ]
+        return Draft(gold.tree, gold.order, forms, tuple(tokens))
+
+    def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
+        return [
+            0
+            if form == gold
+            else next((n for n, change in enumerate(CHANGES) if change(form) == gold), gold[0].isupper())
+            for form, gold in zip(given.tokens, reference.gold.tokens)
+        ]
+
+    def predict(self, draft: Draft) -> Draft:
+        labels = best_classes(self.output(self.encoder(draft, None)))
+        starts = [span.start for span in draft.spans] if draft.contractions else range(len(labels))
+        changes = {start: CHANGES[label] for start, label in zip(starts, labels) if label}
+        forms = list(draft.words)
+        for start, change in changes.items():
+            forms[start] = change(forms[start])
+        contractions = draft.contractions and tuple(
+            token._replace(form=changes.get(token.start, str)(token.form)) for token in draft.contractions
+        )
+        return Draft(draft.tree, draft.order, tuple(forms), contractions, draft.spaces)

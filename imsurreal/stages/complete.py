@@ -1,0 +1,209 @@
+"""Completion (paper section 2.3): insert the function words that a deep tree leaves out.
+
+Each side of each head is read from the head outward. At every step a forward LSTM over what has been passed or
+written, and a backward LSTM over the dependents still to come, choose between a new word and moving the pointer on.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from imsurreal.corpus.domains import positions
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.tree import ADDED, Word, build_tree
+from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import LSTM, Linear, State, as_array, cross_entropy, embed
+from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+
+MOVE = 0  # the action that moves the pointer; action n > 0 writes function word n
+LEFT, RIGHT = -1, 1
+MOST_IN_A_GAP = 5
+MOST_IN_A_SENTENCE = 2_000
+
+
+class Insertion(NamedTuple):
+    head: int
+    side: int
+    beside: int  # the head or the dependent on the inner side of the gap
+    word: Word
+
+
+def outward(draft: Draft, side: int) -> list[list[int]]:
+    """For each given word in order, the word and then its dependents on one side, nearest first."""
+    tree, places = draft.tree, positions(draft.tree, draft.sequence)
+    rows = []
+    for head in draft.sequence:
+        if not tree.words[head].added:
+            there = [word for word in tree.dependents[head] if 0 < side * (places[word] - places[head]) < math.inf]
+            rows.append([head, *sorted(there, key=places.__getitem__, reverse=side == LEFT)])
+    return rows
+
+
+def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
+    """Put each new word just beyond the subtree that it is beside. The given words keep their order."""
+    tree, places = draft.tree, positions(draft.tree, draft.sequence)
+    edges = {LEFT: list(places), RIGHT: [place if place < math.inf else -1 for place in places]}
+    for word in range(len(tree) - 1, 0, -1):
+        head = tree.heads[word]
+        edges[LEFT][head] = min(edges[LEFT][head], edges[LEFT][word])
+        edges[RIGHT][head] = max(edges[RIGHT][head], edges[RIGHT][word])
+    keys = {word: (places[word], 0, 0, 0) for word in draft.sequence}
+    for row, (head, side, beside, _) in enumerate(insertions, len(tree)):
+        # Heads that share an edge are one below the other, and the lower has the higher number.
+        keys[row] = (places[head] if beside == head else edges[side][beside], side, -side * head, side * row)
+    words, heads = [*tree.words, *(new.word for new in insertions)], [*tree.heads, *(new.head for new in insertions)]
+    full, numbers = build_tree(words, heads, tree.sent_id)
+    return Draft(full, tuple(numbers[row] for row in sorted(keys, key=keys.__getitem__)))
+
+
+class _Hypothesis(NamedTuple):
+    score: float
+    row: int
+    pointer: int
+    in_gap: int  # words written since the pointer last moved
+    written: tuple[tuple[int, int], ...]  # the pointer and the action of each
+
+
+class _Side:
+    """The pair of LSTMs and the classifier for one side of the heads."""
+
+    def __init__(self, weights: Weights, name: str, size: int, actions: int) -> None:
+        self.size = size
+        self.symbols = weights.table(f"{name}.symbols", actions, size, 0.5)  # number 0 is the end of the subtree
+        self.as_head = Linear(weights, f"{name}.head", size, size)
+        self.forward, self.backward = (LSTM(weights, f"{name}.{way}", size, size) for way in ("forward", "backward"))
+        self.hidden = Linear(weights, f"{name}.hidden", 3 * size, 2 * size + 8)
+        self.output = Linear(weights, f"{name}.actions", 2 * size + 8, actions)
+
+    def upcoming(self, words: dy.Expression, rows: list[list[int]]) -> tuple[dy.Expression, list[list[int]]]:
+        """The backward LSTM's outputs, and for each row and pointer the column that covers all beyond it."""
+        columns = dy.concatenate_cols([words, embed(self.symbols, [0], self.size)])
+        outputs, where = self.backward.read(columns, [[len(rows), *row[:0:-1]] for row in rows])
+        return outputs, [places[::-1] for places in where]
+
+    def logits(self, parts: list[dy.Expression], lesson: Lesson | None) -> dy.Expression:
+        return self.output(drop(dy.tanh(self.hidden(dy.concatenate(parts))), lesson))
+
+
+class Completion(Stage):
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._encoder = ContextEncoder(weights, settings, tables)
+        self._words = [Word(lemma, upos, relation=ADDED) for lemma, upos in tables["function_words"]]
+        self._actions = {word: action for action, word in enumerate(self._words, 1)}
+        size, actions = self._encoder.size, len(self._words) + 1
+        self._sides = {LEFT: _Side(weights, "left", size, actions), RIGHT: _Side(weights, "right", size, actions)}
+
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.forms is not None  # a file with no forms does not list the removed words either
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        return reference.ordered
+
+    @classmethod
+    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        counts = Counter(word for part in treebanks for each in part for word in each.gold.tree.words if word.added)
+        words = sorted([word.lemma, word.upos] for word, count in counts.items() if count >= settings.min_count)
+        return survey_context(cls.inputs(treebanks), settings) | {"function_words": words}
+
+    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression:
+        gold, given = reference.gold, reference.ordered
+        words, count = self._encoder(given, lesson), len(given.sequence)
+        losses = []
+        for direction, side in self._sides.items():
+            rows = _as_places(given, outward(given, direction))
+            upcoming, beyond = side.upcoming(words, rows)
+            # Inputs are columns of: the words as dependents, the words as heads, then the function words written.
+            sequences, written, nexts, heads, actions = [], list[int](), [], [], []
+            for head, (_, *members) in enumerate(outward(gold, direction)):
+                sequence, pointer = [count + head], 0
+                for member in (gold.tree.words[word] for word in members):
+                    action = self._actions.get(member, -1) if member.added else MOVE
+                    if action < 0 or (action == MOVE and pointer + 1 == len(rows[head])):
+                        continue  # a function word too rare to learn, or a silent word with only such below it
+                    nexts.append(beyond[head][pointer])
+                    actions.append(action)
+                    pointer += action == MOVE
+                    sequence.append(rows[head][pointer] if action == MOVE else 2 * count + len(written))
+                    written += [action] * (action != MOVE)
+                nexts.append(beyond[head][pointer])
+                actions.append(MOVE)
+                heads += [head] * len(sequence)
+                sequences.append(sequence)
+            inputs = [words, side.as_head(words), embed(side.symbols, written or [0], side.size)]
+            passed, where = side.forward.read(dy.concatenate_cols(inputs), sequences)
+            passed = dy.select_cols(passed, [column for columns in where for column in columns])
+            logits = side.logits([passed, dy.select_cols(upcoming, nexts), dy.select_cols(words, heads)], lesson)
+            losses.append(dy.sum_batches(cross_entropy(logits, actions)))
+        return dy.esum(losses)
+
+    def predict(self, draft: Draft) -> Draft:
+        draft = draft.without_added()
+        words, insertions = self._encoder(draft, None), []
+        for direction, side in self._sides.items():
+            rows = outward(draft, direction)
+            for row, best in zip(rows, self._search(side, words, _as_places(draft, rows))):
+                insertions += [Insertion(row[0], direction, row[at], self._words[a - 1]) for at, a in best.written]
+        return insert(draft, insertions[:MOST_IN_A_SENTENCE])
+
+    def _search(self, side: _Side, words: dy.Expression, rows: list[list[int]]) -> list[_Hypothesis]:
+        """The best completion of one side of every head. All heads take their steps together."""
+        upcoming, beyond = side.upcoming(words, rows)
+        width = self.settings.completion_beam
+        live = [_Hypothesis(0.0, row, 0, 0, ()) for row in range(len(rows))]
+        best = [each._replace(score=-math.inf) for each in live]
+        state: State = side.forward.step(side.forward.project(side.as_head(words)), None)
+        while True:
+            nexts = dy.select_cols(upcoming, [beyond[each.row][each.pointer] for each in live])
+            logits = side.logits([state.output, nexts, dy.select_cols(words, [each.row for each in live])], None)
+            scores = as_array(dy.log_softmax(logits)).reshape(len(live), -1)
+            scores[:, 1:] += self.settings.insertion_bonus
+            scores[[each.in_gap == MOST_IN_A_GAP for each in live], 1:] = -math.inf
+            candidates: dict[int, list[tuple[float, int, int]]] = {}
+            for column, actions in enumerate(np.argsort(-scores, axis=1)[:, :width].tolist()):
+                each = live[column]
+                candidates.setdefault(each.row, []).extend((each.score + scores[column, a], column, a) for a in actions)
+            following, parents, inputs, written = [], [], [], list[int]()
+            for row, options in candidates.items():
+                for score, column, action in sorted(options, reverse=True)[:width]:
+                    each = live[column]
+                    if score <= best[row].score:
+                        continue
+                    if action != MOVE:
+                        following.append(
+                            _Hypothesis(
+                                score, row, each.pointer, each.in_gap + 1, (*each.written, (each.pointer, action))
+                            )
+                        )
+                        inputs.append(len(rows) + len(written))
+                        written.append(action)
+                    elif each.pointer + 1 < len(rows[row]):
+                        following.append(_Hypothesis(score, row, each.pointer + 1, 0, each.written))
+                        inputs.append(rows[row][each.pointer + 1])
+                    else:
+                        best[row] = each._replace(score=score)
+                        continue
+                    parents.append(column)
+            if not following:
+                return best
+            live = following
+            columns = dy.concatenate_cols([words, embed(side.symbols, written or [0], side.size)])
+            state = side.forward.step(side.forward.project(dy.select_cols(columns, inputs)), state.select(parents))
+
+    def score(self, references: Sequence[Reference]) -> float:
+        return lemma_bleu([reference.gold for reference in references], self.outcomes(references))
+
+
+def _as_places(draft: Draft, rows: list[list[int]]) -> list[list[int]]:
+    """Words as the encoder's columns. A silent word borrows that of its first dependent."""
+    places = positions(draft.tree, draft.sequence)
+    return [[math.ceil(places[word]) for word in row] for row in rows]

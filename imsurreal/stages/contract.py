@@ -1,0 +1,114 @@
+"""Contraction (paper section 2.5): BIO tags find the groups of words, and a character model writes each as one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from imsurreal.corpus.draft import Draft, Reference, Token
+from imsurreal.corpus.spelling import cased_like, letters
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import best_classes, cross_entropy
+from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.spellers import make_speller, survey_spellings
+from imsurreal.nn.weights import Weights
+from imsurreal.scoring.bleu import corpus_bleu
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Tables, Treebanks
+from imsurreal.stages.tagger import Tagger
+
+OUTSIDE, BEGIN, INSIDE = range(3)
+LONGEST_GROUP = 100  # letters
+_DOUBTFUL = 0.05  # a group whose other spellings have this share is left to the network
+
+
+def find_groups(tags: Sequence[int]) -> list[tuple[int, int]]:
+    """The start and end of each BEGIN with the INSIDEs after it. Stray tags make no group."""
+    groups = []
+    for start, tag in enumerate(tags):
+        end = start + 1
+        while tag == BEGIN and end < len(tags) and tags[end] == INSIDE:
+            end += 1
+        if end - start > 1:
+            groups.append((start, end))
+    return groups
+
+
+def _source(forms: Sequence[str], start: int, end: int) -> str:
+    return letters(" ".join(forms[start:end]))
+
+
+def _pairs(gold: Draft) -> list[tuple[str, str]]:
+    return [(_source(gold.words, token.start, token.end), letters(token.form)) for token in gold.contractions or ()]
+
+
+class Contraction(Tagger):
+    labels = 3
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._speller = make_speller(weights, settings, tables, self.encoder.size)
+        self._known: dict[str, list[str]] = tables["groups"]
+        self._beginnings = {group.partition(" ")[0] for group in self._known} if tables["closed"] else None
+
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.contractions is not None and reference.gold.forms is not None
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        # A treebank's own capitals could betray a group: it may write *du* as *De le*.
+        gold = reference.gold
+        return Draft(gold.tree, gold.order, tuple(map(cased_like, gold.lemmas, map(str.lower, gold.words))))
+
+    @classmethod
+    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        pairs = Counter(pair for references in treebanks for each in references for pair in _pairs(each.gold))
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for (source, target), count in pairs.items():
+            spellings[source][target] = count
+        groups = {
+            source: [form for form, count in forms.most_common() if count >= _DOUBTFUL * forms.total()]
+            for source, forms in sorted(spellings.items())
+        }
+        # If groups seen once are very rare (Good-Turing), new ones are too, and only known first words need a look.
+        closed = sum(forms.total() == 1 for forms in spellings.values()) < 0.005 * pairs.total()
+        tables = super().survey(treebanks, settings) | survey_spellings(pairs, settings)
+        return tables | {"groups": groups if settings.lexicon else {}, "closed": closed and settings.lexicon}
+
+    def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
+        tags = [OUTSIDE] * len(given.sequence)
+        for start, end, _ in reference.gold.contractions or ():
+            tags[start:end] = [BEGIN] + [INSIDE] * (end - start - 1)
+        return tags
+
+    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression:
+        given = self.given(reference)
+        words = self.encoder(given, lesson)
+        loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
+        if tokens := reference.gold.contractions:
+            sources, targets = zip(*_pairs(reference.gold))
+            loss += self._speller.loss(
+                dy.select_cols(words, [token.start for token in tokens]), sources, targets, lesson
+            )
+        return loss
+
+    def predict(self, draft: Draft) -> Draft:
+        forms, tokens = draft.words, []
+        if self._beginnings is None or not self._beginnings.isdisjoint(map(letters, forms)):
+            words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
+            groups = {group: _source(forms, *group) for group in find_groups(best_classes(self.output(words)))}
+            known = {group: self._known.get(source, []) for group, source in groups.items()}
+            spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
+            if self._beginnings is not None:
+                groups = {group: source for group, source in groups.items() if known[group]}
+            if asked := [group for group in groups if group not in spellings and len(groups[group]) <= LONGEST_GROUP]:
+                contexts = dy.select_cols(words, [start for start, _ in asked])
+                spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
+                spellings.update(zip(asked, spelt))
+            for (start, end), spelling in sorted(spellings.items()):
+                if spelling.strip():
+                    tokens.append(Token(start, end, cased_like(forms[start], "".join(spelling.split()))))
+        return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
+
+    def score(self, references: Sequence[Reference]) -> float:
+        gold = [" ".join(reference.gold.tokens) for reference in references]
+        return corpus_bleu(gold, [" ".join(draft.tokens) for draft in self.outcomes(references)])

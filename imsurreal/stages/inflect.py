@@ -1,0 +1,92 @@
+"""Inflection (paper section 2.4): the lexicon, then the network, then the lemma itself as a last resort."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.spelling import cased_like, letters
+from imsurreal.corpus.tree import Word
+from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.nn.engine import dy
+from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.spellers import make_speller, survey_spellings
+from imsurreal.nn.weights import Weights
+from imsurreal.nn.words import CACHED_WORDS
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
+from imsurreal.stages.lexicon import Lexicon, build_lexicon
+
+LONGEST_LEMMA = 60  # longer ones are addresses and the like, and stay as they are
+
+
+def _words_and_forms(gold: Draft) -> list[tuple[Word, str]]:
+    return [(gold.tree.words[word], form) for word, form in zip(gold.sequence, gold.words)]
+
+
+class Inflection(Stage):
+    measure = "accuracy"
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._encoder = ContextEncoder(weights, settings, tables)
+        self._speller = make_speller(weights, settings, tables, self._encoder.size)
+        self._lexicon = Lexicon(tables["lexicon"]) if settings.lexicon else None
+        self._certain_form = lru_cache(CACHED_WORDS)(self._look_up)
+        self._frequent: dict[str, int] = tables["frequent"]
+
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.forms is not None
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        return Draft(reference.gold.tree, reference.gold.order)
+
+    @classmethod
+    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        examples = [[pair for each in references for pair in _words_and_forms(each.gold)] for references in treebanks]
+        pairs = Counter((letters(word.lemma), letters(form)) for part in examples for word, form in part)
+        tables = survey_context(cls.inputs(treebanks), settings)
+        tables |= survey_spellings((pair for pair in pairs if len(pair[0]) <= LONGEST_LEMMA), settings)
+        tables["frequent"] = {form: count for (_, form), count in pairs.items() if count >= 10}
+        return tables | ({"lexicon": build_lexicon(examples)} if settings.lexicon else {})
+
+    def _look_up(self, word: Word) -> str | None:
+        if len(word.lemma) > LONGEST_LEMMA:
+            return word.lemma
+        spelling = self._lexicon.look_up(word) if self._lexicon else None
+        return spelling and cased_like(word.lemma, spelling)
+
+    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+        places, sources, targets = [], [], []
+        for place, (word, form) in enumerate(_words_and_forms(reference.gold)):
+            source, target = letters(word.lemma), letters(form)
+            # Words that the lexicon knows still teach the rules for unseen ones, the rare ones above all.
+            known = self._certain_form(word) is not None
+            wanted = not known or lesson.random.random() < 4 / self._frequent.get(target, 4) / (1 + (source == target))
+            if wanted and len(source) <= LONGEST_LEMMA:
+                places.append(place)
+                sources.append(source)
+                targets.append(target)
+        if not places:
+            return None
+        contexts = dy.select_cols(self._encoder(self.given(reference), lesson), places)
+        return self._speller.loss(contexts, sources, targets, lesson)
+
+    def predict(self, draft: Draft) -> Draft:
+        words = [draft.tree.words[word] for word in draft.sequence]
+        forms = [self._certain_form(word) or "" for word in words]
+        if doubtful := [place for place, form in enumerate(forms) if not form]:
+            contexts = dy.select_cols(self._encoder(Draft(draft.tree, draft.order), None), doubtful)
+            sources = [letters(words[place].lemma) for place in doubtful]
+            attested = [self._lexicon.attested(words[place]) if self._lexicon else () for place in doubtful]
+            for place, spelling in zip(doubtful, self._speller.spell(contexts, sources, attested)):
+                forms[place] = cased_like(words[place].lemma, spelling.strip()) or words[place].lemma
+        return Draft(draft.tree, draft.order, tuple(forms))
+
+    def score(self, references: Sequence[Reference]) -> float:
+        pairs = zip(references, self.outcomes(references))
+        return percentage(
+            [a.lower() == b.lower() for each, draft in pairs for a, b in zip(each.gold.words, draft.words)]
+        )

@@ -1,0 +1,46 @@
+"""The shape of the stages that give each token one of a few labels."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import Linear, cross_entropy
+from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
+
+
+class Tagger(Stage):
+    labels: ClassVar[int]
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self.encoder = ContextEncoder(weights, settings, tables)
+        self.output = Linear(weights, "labels", self.encoder.size, self.labels)
+
+    @classmethod
+    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        return survey_context(cls.inputs(treebanks), settings)
+
+    @abstractmethod
+    def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
+        """One for each token of `given`."""
+
+    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+        given = self.given(reference)
+        logits = self.output(self.encoder(given, lesson))
+        return dy.sum_batches(cross_entropy(logits, self.gold_labels(reference, given)))
+
+    def score(self, references: Sequence[Reference]) -> float:
+        """The share of sentences that are exactly right."""
+        return percentage(
+            [self.is_right(each.gold, draft) for each, draft in zip(references, self.outcomes(references))]
+        )
+
+    @staticmethod
+    def is_right(gold: Draft, draft: Draft) -> bool:
+        return gold.tokens == draft.tokens

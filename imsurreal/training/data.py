@@ -1,0 +1,120 @@
+"""Training data: UD or aligned files as references of one track."""
+
+import hashlib
+import logging
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from imsurreal.corpus.draft import Reference
+from imsurreal.corpus.files import FilePath, display_name
+from imsurreal.corpus.names import treebank_of
+from imsurreal.corpus.prepare import prepare_reference
+from imsurreal.corpus.reader import Format, Sentence, read_sentences
+from imsurreal.corpus.shallow import without_marks
+from imsurreal.corpus.tree import ADDED, Track, Word
+from imsurreal.errors import InputError
+
+log = logging.getLogger(__name__)
+
+HELD_OUT_SHARE = 0.05
+HELD_OUT_MOST = 500
+
+
+def as_reference(sentence: Sentence, track: Track | None) -> Reference | None:
+    """The sentence as stages learn from it, or None if its file does not give its order."""
+    reference = sentence.reference
+    if reference is None or not reference.gold.order:
+        return None
+    found = reference.tree.track
+    if found == "deep" and track == "shallow":
+        raise sentence.error("this is a deep tree, but the track is shallow: use --track deep, or shallow files")
+    if sentence.format == "ud" or (found == "shallow" and track == "deep"):
+        reference = prepare_reference(without_marks(reference.gold), track or "shallow")
+    words = reference.gold.tree.words
+    if any(word.added for word in words):  # completion will supply a lemma and a part of speech, and no more
+        bare = [Word(word.lemma.lower(), word.upos, relation=ADDED) if word.added else word for word in words]
+        reference = Reference(reference.gold.with_words(bare))
+    return reference if reference.ordered.order else None
+
+
+@dataclass
+class Corpus:
+    """One file, read."""
+
+    name: str
+    treebank: str
+    references: list[Reference]
+    sha256: str  # of the rows, so the same however the file is compressed
+
+    def record(self) -> dict[str, Any]:
+        return {"file": Path(self.name).name, "sentences": len(self.references), "sha256": self.sha256}
+
+
+def read_corpus(path: FilePath, track: Track | None, first: int | None, file_format: Format | None) -> Corpus:
+    name, digest, references, unusable = display_name(path), hashlib.sha256(), [], 0
+    for sentence in islice(read_sentences(path, file_format), first):
+        digest.update("\n".join(["", *(line for _, line in sentence.table.block.lines), ""]).encode())
+        if reference := as_reference(sentence, track):
+            references.append(reference)
+        else:
+            unusable += 1
+    if not references:
+        if unusable:
+            raise InputError(f"{name} does not give the word order: use its UD file, or `imsurreal align` the two")
+        raise InputError(f"{name} has no sentences")
+    if unusable:
+        log.warning("%s: %d sentences do not give their word order, and are left out", name, unusable)
+    return Corpus(name, treebank_of(path) or name, references, digest.hexdigest())
+
+
+@dataclass
+class TrainingData:
+    track: Track
+    treebanks: list[list[Reference]]  # the first is the one to follow
+    dev: list[Reference]
+    record: dict[str, Any]
+
+    def where(self, usable: Callable[[Reference], bool]) -> "TrainingData":
+        """The sentences that pass a test. Treebanks keep their numbers."""
+        treebanks = [list(filter(usable, references)) for references in self.treebanks]
+        return replace(self, treebanks=treebanks, dev=list(filter(usable, self.dev)))
+
+
+def load_data(
+    train: Sequence[FilePath],
+    dev: FilePath | None,
+    track: Track | None,
+    *,
+    separate: bool,
+    first: int | None = None,
+    file_format: Format | None = None,
+) -> TrainingData:
+    """Read the files. With `separate` they are grouped by treebank. With no dev file, a slice is held out."""
+    corpora = [read_corpus(train[0], track, first, file_format)]
+    track = track or ("deep" if any(each.tree.track == "deep" for each in corpora[0].references) else "shallow")
+    corpora += [read_corpus(path, track, first, file_format) for path in train[1:]]
+    record: dict[str, Any] = {"train": [corpus.record() for corpus in corpora]}
+    if dev is None:
+        own = corpora[0].references
+        count = max(1, min(int(len(own) * HELD_OUT_SHARE), HELD_OUT_MOST))
+        chosen = set(random.Random(0).sample(range(len(own)), count))
+        held_out = [own[index] for index in sorted(chosen)]
+        corpora[0].references = [each for index, each in enumerate(own) if index not in chosen] or own
+        record["dev"] = {"held_out": count}
+        log.info("No dev file: holding out %d sentences of %s", count, corpora[0].name)
+    else:
+        dev_corpus = read_corpus(dev, track, None, file_format)
+        held_out, record["dev"] = dev_corpus.references, dev_corpus.record()
+    treebanks: dict[str, list[Reference]] = {}
+    for corpus in corpora:
+        treebanks.setdefault(corpus.treebank if separate else "", []).extend(corpus.references)
+    return TrainingData(track, list(treebanks.values()), held_out, record)
+
+
+def shuffled_forever(items: Sequence[tuple[int, Reference]], rng: random.Random) -> Iterator[tuple[int, Reference]]:
+    while True:
+        yield from rng.sample(items, len(items))

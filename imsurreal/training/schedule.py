@@ -1,0 +1,48 @@
+"""Which sentence each step trains on, and how many steps there are."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+
+from imsurreal.corpus.draft import Reference
+from imsurreal.settings import Settings
+from imsurreal.training.data import shuffled_forever
+from imsurreal.training.extra import ExtraData
+
+LEAST_OWN_SHARE = 0.2  # of the gold steps go to the first treebank, however large the others are
+LEAST_STEPS = 8_000  # a small treebank needs more passes
+MOST_EPOCHS = 100
+CHECKS = 5  # in a run whose settings give no interval
+
+
+class Schedule:
+    def __init__(
+        self,
+        treebanks: Sequence[Sequence[Reference]],
+        extra: ExtraData | None,
+        usable: Callable[[Reference], bool],
+        settings: Settings,
+    ) -> None:
+        self._own = [(0, reference) for reference in treebanks[0]]
+        self._others = [(number, each) for number, treebank in enumerate(treebanks) if number for each in treebank]
+        self._own_share = max(len(self._own) / (len(self._own) + len(self._others)), LEAST_OWN_SHARE)
+        self._extra, self._usable = extra if extra and extra.has(usable) else None, usable
+        self._extra_number = settings.treebanks - 1
+        self._extra_share = self._extra.ratio / (1 + self._extra.ratio) if self._extra else 0.0
+        self.steps = settings.max_step
+        if settings.epochs is not None:
+            epoch = len(self._own) / self._own_share / (1 - self._extra_share)
+            self.steps = min(self.steps, round(max(settings.epochs * epoch, min(LEAST_STEPS, MOST_EPOCHS * epoch))))
+        self.eval_every = settings.eval_every or math.ceil(self.steps / CHECKS)
+
+    def sentences(self, seed: int) -> Iterator[tuple[int, Reference]]:
+        """Each step's treebank number and sentence, without end."""
+        rng = random.Random(f"schedule {seed}")
+        own, others = shuffled_forever(self._own, rng), shuffled_forever(self._others, rng)
+        extra = self._extra.forever(self._usable, rng) if self._extra else iter(())
+        for step in count():
+            if int((step + 1) * self._extra_share) > int(step * self._extra_share):
+                yield self._extra_number, next(extra)
+            else:
+                yield next(own if rng.random() < self._own_share else others)
