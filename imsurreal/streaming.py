@@ -58,14 +58,19 @@ _inherited: _Work  # what a worker does; it comes by fork, as DyNet's models can
 
 
 def _start_worker(work: _Work) -> None:
-    import multiprocessing
-
     global _inherited
     _inherited = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if parent := multiprocessing.parent_process():  # a worker would otherwise outlive a killed parent
-        threading.Thread(target=lambda: (parent.join(), os._exit(1)), daemon=True).start()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _do_batch(parser: SentenceParser, blocks: list[Block], first: int) -> tuple[list[str], InputError | None]:

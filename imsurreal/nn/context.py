@@ -75,7 +75,7 @@ class ContextEncoder:
         slots.append(repeats)
 
         columns = dy.concatenate_cols([dy.select_cols(words, order) + summed(self._table, slots), self._outside])
-        picks = []
+        picks: list[int] = []
         for place, head in enumerate(head_places):
             picks += (place - 1 if place else count, place, place + 1, min(place + 2, count), head, count - 1)
         return drop(dy.tanh(self._window(side_by_side(columns, picks, _WINDOW))), lesson)

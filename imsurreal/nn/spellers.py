@@ -66,7 +66,7 @@ class TagSpeller(_Speller):
     def _logits(self, contexts: dy.Expression, sources: Sequence[str], lesson: Lesson | None) -> dy.Expression:
         """(labels, places), with a place for each letter and one for each source's end."""
         span = 2 * self.REACH + 1
-        ids, picks, owners = [_OUTSIDE] * self.REACH, [], []
+        ids, picks, owners = [_OUTSIDE] * self.REACH, list[int](), []
         for owner, source in enumerate(sources):
             first = len(ids) - self.REACH
             ids += self._letter_ids(source) + [_OUTSIDE] * (self.REACH + 1)
@@ -138,7 +138,7 @@ class StepSpeller(_Speller):
         self, contexts: dy.Expression, sources: Sequence[str], targets: Sequence[str], lesson: Lesson
     ) -> dy.Expression:
         letters, words, starts = self._read(contexts, sources)
-        pointers, owners, last, labels, sequences = [], [], [], [], []
+        pointers, owners, last, labels, sequences = [], [], [], list[int](), []
         for owner, (source, target, pointer) in enumerate(zip(sources, targets, starts)):
             steps = _steps(find_edits(source, target))
             sequences.append(range(len(labels), len(labels) + len(steps)))

@@ -68,6 +68,8 @@ def train(
     check_changes(changes)
     asked = None if tasks is None else in_pipeline_order(tuple(tasks))
     paths = [train_files] if isinstance(train_files, str | os.PathLike) else list(train_files)
+    if "lin-full" in (asked or ()) and changes.get("decoders") == ("h2d",):
+        raise SettingError("lin-full has no head to start from: choose l2r or r2l")
     if not paths:
         raise SettingError("at least one train file is needed")
     language = next((language_of(name) for name in (language, *map(treebank_of, paths)) if name), None)
@@ -78,8 +80,8 @@ def train(
     extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
     if asked and "gen" in asked and data.track != "deep":
         raise SettingError("gen completes deep trees: give deep files, or --track deep")
-    about = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language, "seed": seed}
-    about |= data.record | ({"extra": extra.record()} if extra else {})
+    about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
+    about |= {"seed": seed} | data.record | ({"extra": extra.record()} if extra else {})
     changes |= {"language": language, "treebanks": len(data.treebanks) + bool(extra and separate)}
 
     folder = Path(f"{os.fspath(model_file)}.partial")
