@@ -18,6 +18,7 @@ from imsurreal.scoring.bleu import COUNTS, bleu_of_sums, sentence_counts
 LENGTH_BANDS = {"1-10 words": 10, "11-20 words": 20, "21-30 words": 30, "31-40 words": 40}
 LONGEST_BAND = "over 40 words"
 GROUPS = ("all", *LENGTH_BANDS, LONGEST_BAND, "projective", "non-projective")
+_SHARE_OF_LEMMAS = 0.9  # an output with more is one of lemmas; in text, a few words are always matched wrongly
 FEWEST_CASES = 20  # a rarer relation's rate is mostly noise, and stays out of correlations
 
 
@@ -86,7 +87,7 @@ class ErrorCounter:
         self._decisions: Counter[tuple[str | None, int, bool]] = Counter()  # relation or None for all, words, wrong
         self._causes: Counter[str | None] = Counter()
         self._words = self._matched = 0
-        self._inflected = False
+        self._left_as_lemma: Counter[bool] = Counter()  # of the words that gold inflects
         self._inflection: Counter[tuple[str, str, str, str]] = Counter()
         self._missing: Counter[str] = Counter()
         self._extra: Counter[str] = Counter()
@@ -131,7 +132,8 @@ class ErrorCounter:
                 continue
             word, gold_form = gold.tree.words[number], unmatched.pop(number)
             self._matched += 1
-            self._inflected |= form != word.lemma.lower()
+            if gold_form != word.lemma.lower():
+                self._left_as_lemma[form == word.lemma.lower()] += 1
             if form != gold_form:
                 self._inflection[word.lemma, "|".join(word.features), gold_form, form] += 1
         self._missing.update(unmatched.values())
@@ -152,14 +154,15 @@ class ErrorCounter:
         rows = {name: self._order_errors(name, freedom) for name, _, _ in self._decisions if name is not None}
         relations = dict(sorted(rows.items(), key=lambda item: (-item[1]["head_direction"]["cases"], item[0])))
         rates = {kind: [row[kind] for row in relations.values()] for kind in KINDS}
-        inflection = self._inflection if self._inflected else Counter()
+        inflected = self._left_as_lemma[True] <= _SHARE_OF_LEMMAS * self._left_as_lemma.total()
+        inflection = self._inflection if inflected else Counter()
         return Errors(
             treebank=treebank,
             system=system,
-            inflected=self._inflected,
+            inflected=inflected,
             matched=ratio(self._matched, self._words),
             bleu={
-                group: Group(sentences=count, bleu=bleu_of_sums(self._bleu_sums[group, self._inflected]))
+                group: Group(sentences=count, bleu=bleu_of_sums(self._bleu_sums[group, inflected]))
                 for group in GROUPS
                 if (count := self._sentences[group])
             },
@@ -172,7 +175,7 @@ class ErrorCounter:
             causes={name: self._causes[name] for name in CAUSES} | {"unmatched": self._causes[None]}
             if self._judge
             else None,
-            inflection_error_rate=ratio(inflection.total(), self._matched) if self._inflected else None,
+            inflection_error_rate=ratio(inflection.total(), self._matched) if inflected else None,
             inflection=[
                 Inflection(lemma=lemma, features=features, gold=gold, predicted=predicted, count=count)
                 for (lemma, features, gold, predicted), count in inflection.most_common(self._top)
@@ -181,5 +184,5 @@ class ErrorCounter:
                 Completion(word=word, missing=self._missing[word], extra=self._extra[word])
                 for word, _ in (self._missing + self._extra).most_common(self._top)
             ],
-            worst=self._worst.result(self._inflected),
+            worst=self._worst.result(inflected),
         )

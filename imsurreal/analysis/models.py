@@ -29,13 +29,4 @@ def load_judge(model: FilePath, *, marks: bool = False) -> Judge:
     from imsurreal.realizer import load
 
     realizer = load(model)
-
-    def score(draft: Draft) -> float:
-        if draft.tree.track not in (None, realizer.track):
-            raise InputError(
-                f"{display_name(model)} is a {realizer.track} model, but the gold trees are {draft.tree.track}; "
-                "give the file that `align` makes of the model's input"
-            )
-        return realizer.order_score(draft)
-
-    return Judge(score, marks)
+    return Judge(realizer.order_score, marks, realizer.track)

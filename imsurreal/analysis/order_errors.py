@@ -9,6 +9,8 @@ from imsurreal.analysis.treebank import sides
 from imsurreal.corpus.domains import projective_order
 from imsurreal.corpus.draft import Draft
 from imsurreal.corpus.shallow import with_marks, without_marks
+from imsurreal.corpus.tree import Track
+from imsurreal.errors import InputError
 
 OrderScore = Callable[[Draft], float]
 CAUSES = ("correct", "search", "model", "crossing")
@@ -52,9 +54,15 @@ class Judge:
 
     score: OrderScore
     marks: bool = False
+    track: Track = "shallow"
 
     def cause(self, gold: Draft, order: Sequence[int]) -> str | None:
         """None if the output lacks a word of the model's input."""
+        if gold.tree.track not in (None, self.track):
+            raise InputError(
+                f"the model is {self.track}, but the gold trees are {gold.tree.track}; "
+                "as GOLD, give the file that `align` makes of the model's input"
+            )
         present = set(order)
         if any(word not in present and not gold.tree.words[word].added for word in gold.sequence):
             return None
