@@ -17,7 +17,7 @@ extensions = [
 setup(
     packages=[*find_packages(include=["imsurreal*"]), "imsurreal.models"],
     package_dir={"imsurreal.models": "models"},
-    package_data={"": ["py.typed", "*.pyi", "*.tsv", "*.html", "*.css"], "imsurreal.models": ["*"]},
+    package_data={"": ["py.typed", "*.pyi", "*.tsv", "*.html", "*.css"], "imsurreal.models": ["*.md", "*/*"]},
     ext_modules=cythonize(
         extensions,
         build_dir="build/checked" if checked else "build/cython",

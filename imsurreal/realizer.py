@@ -15,7 +15,7 @@ from imsurreal.corpus.vote import majority
 from imsurreal.errors import InputError
 from imsurreal.model_file import Model, load_model
 from imsurreal.nn.weights import Weights
-from imsurreal.stages import stage_class
+from imsurreal.stages import ORDERING, stage_class
 from imsurreal.stages.base import Stage
 from imsurreal.stages.order import Order
 from imsurreal.stages.tsp import TspOrder
@@ -75,7 +75,7 @@ class Realizer:
 
     def order(self, source: Source) -> Draft:
         """The work of the ordering stages alone."""
-        ordering = [(task, stage) for task, stage in self.stages if isinstance(stage, Order) or task == "swap"]
+        ordering = [(task, stage) for task, stage in self.stages if task in (*ORDERING, "swap")]
         return self._finish(self.admit(source), ordering, False)
 
     def order_score(self, draft: Draft) -> float:
@@ -85,9 +85,10 @@ class Realizer:
     def nbest(self, source: Source, count: int, *, spaced: bool = True) -> list[tuple[float, Draft]]:
         """Up to `count` different sentences, best first, each with the score of its order."""
         orders = self._orderer().alternatives(self.admit(source), 2 * count)
+        later = [(task, stage) for task, stage in self.stages[1:] if task != "tsp2"]  # it would undo the choice
         found: dict[tuple[str, ...], tuple[float, Draft]] = {}
         for score, ordered in islice(orders, count * _CANDIDATES_PER_RESULT):
-            draft = self._finish(ordered, self.stages[1:], spaced)
+            draft = self._finish(ordered, later, spaced)
             found.setdefault(tuple(draft.tokens), (score, draft))
             if len(found) == count:
                 break
@@ -105,15 +106,15 @@ class Realizer:
             else:
                 advice = "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`"
             raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {advice}")
-        if isinstance(self.stages[0][1], Order):
+        if self.stages[0][0] in ORDERING:
             return draft if draft.order is None else Draft(draft.without_added().tree)
         if draft.order is None:
             raise InputError(f"{self.name} has no ordering stage: give it the output of `pred` with one that has")
         return draft
 
     def _orderer(self) -> Order:
-        stage = self.stages[0][1]
-        if not isinstance(stage, Order):
+        task, stage = self.stages[0]
+        if task not in ORDERING or not isinstance(stage, Order):
             raise InputError(f"{self.name} has no ordering stage")
         return stage
 

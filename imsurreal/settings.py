@@ -46,7 +46,6 @@ class Settings:
 
     # Completion, inflection and contraction
     insertion_bonus: float = 0.0  # added to the log-probability of inserting any word
-    completion_beam: int = 1
     lexicon: bool = True
     speller: str = "tags"  # "tags" labels all letters at once; "steps" decodes one edit after another
 

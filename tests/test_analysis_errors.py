@@ -166,7 +166,7 @@ def test_bad_usage_and_bad_input(folder, monkeypatch):
     with pytest.raises(InputError, match="line 1: the sentence has no word order"):
         invoke("length blind.conllu")
     monkeypatch.setitem(sys.modules, "jinja2", None)
-    assert "imsurreal[report]" in invoke("length gold.conllu --html page.html", 1)
+    assert ".[report]" in invoke("length gold.conllu --html page.html", 1)
 
 
 def test_an_empty_file_is_refused():

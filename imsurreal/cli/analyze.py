@@ -43,7 +43,9 @@ class _Destination:
         if self.html == self.output:
             raise click.UsageError("the page and the tables cannot go to the same place; change --html or --output")
         if self.draws and not (find_spec("matplotlib") and find_spec("jinja2")):
-            raise click.ClickException("pages and plots need matplotlib and jinja2: pip install 'imsurreal[report]'")
+            raise click.ClickException(
+                "pages and plots need matplotlib and jinja2: in the checkout, run pip install '.[report]'"
+            )
 
     @property
     def draws(self) -> bool:

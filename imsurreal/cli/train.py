@@ -1,11 +1,11 @@
 """`imsurreal train`. Options that the original has are also taken in its spelling."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from imsurreal.cli.options import names
 from imsurreal.settings import ENCODERS, Settings
 from imsurreal.stages import STAGES
 from imsurreal.training.recipes import RECIPES
@@ -22,10 +22,6 @@ class _SeveralTrainFiles(click.Command):
                 spread.append("-t")
             spread.append(argument)
         return super().parse_args(ctx, spread)
-
-
-def _names(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[str, ...] | None:
-    return None if value is None else tuple(name for name in re.split(r"[+,\s]+", value) if name not in ("", "none"))
 
 
 def _option(name: str, *more: str, **details: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -60,7 +56,7 @@ _COUNT = click.IntRange(1)
     "--tasks",
     "--task",
     "tasks",
-    callback=_names,
+    callback=names,
     metavar="T",
     help=f"Of {', '.join(STAGES)}; joined by + or a comma. By default, all that the treebank needs.",
 )
@@ -94,13 +90,13 @@ _COUNT = click.IntRange(1)
 @_option("--encoder", type=click.Choice(ENCODERS))
 @_option(
     "--features",
-    callback=_names,
+    callback=names,
     metavar="F",
     help="Of lemma, upos, xpos, label, morph, char, affixes, size, lin; or none, for the tree's shape alone.",
 )
 @_option("--max-vocab", type=_COUNT, metavar="N", help="The most lemmas that get an embedding.")
 @_option("--beam-size", type=_COUNT, metavar="N")
-@_option("--lin-decoders", "decoders", callback=_names, metavar="D", help="Of h2d, l2r, r2l.")
+@_option("--lin-decoders", "decoders", callback=names, metavar="D", help="Of h2d, l2r, r2l.")
 @_option("--no-lin-constraint", is_flag=True, help="Ignore lin= marks.")
 @_option("--no-xpos", is_flag=True, help="Ignore XPOS.")
 @_option("--no-inf-rules", is_flag=True, help="Inflect and contract by the network alone, with no lexicon.")

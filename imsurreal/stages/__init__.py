@@ -14,6 +14,7 @@ STAGES = {
     "lin-full": "beam.SentenceBeamOrder",
     "swap": "swap.Swap",
     "gen": "complete.Completion",
+    "tsp2": "second_pass.SecondPass",
     "inf": "inflect.Inflection",
     "con": "contract.Contraction",
     "case": "case.Casing",

@@ -9,14 +9,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from imsurreal.corpus.domains import positions
 from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.corpus.tree import ADDED, Word, build_tree
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, as_array, cross_entropy, embed
+from imsurreal.nn.layers import LSTM, Linear, State, best_classes, cross_entropy, embed
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -47,7 +45,10 @@ def outward(draft: Draft, side: int) -> list[list[int]]:
 
 
 def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
-    """Put each new word just beyond the subtree that it is beside. The given words keep their order."""
+    """Put each new word just beyond the subtree that it is beside. The given words keep their order.
+
+    Outermost punctuation goes beyond the head's whole subtree, which differs where a phrase has been swapped out.
+    """
     tree, places = draft.tree, positions(draft.tree, draft.sequence)
     edges = {LEFT: list(places), RIGHT: [place if place < math.inf else -1 for place in places]}
     for word in range(len(tree) - 1, 0, -1):
@@ -55,20 +56,17 @@ def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
         edges[LEFT][head] = min(edges[LEFT][head], edges[LEFT][word])
         edges[RIGHT][head] = max(edges[RIGHT][head], edges[RIGHT][word])
     keys = {word: (places[word], 0, 0, 0) for word in draft.sequence}
-    for row, (head, side, beside, _) in enumerate(insertions, len(tree)):
+    for row, (head, side, beside, new_word) in enumerate(insertions, len(tree)):
+        place = places[head] if beside == head else edges[side][beside]
+        if new_word.upos == "PUNCT" and not any(
+            0 < side * (places[word] - places[beside]) < math.inf for word in tree.dependents[head]
+        ):
+            place = edges[side][head]
         # Heads that share an edge are one below the other, and the lower has the higher number.
-        keys[row] = (places[head] if beside == head else edges[side][beside], side, -side * head, side * row)
+        keys[row] = (place, side, -side * head, side * row)
     words, heads = [*tree.words, *(new.word for new in insertions)], [*tree.heads, *(new.head for new in insertions)]
     full, numbers = build_tree(words, heads, tree.sent_id)
     return Draft(full, tuple(numbers[row] for row in sorted(keys, key=keys.__getitem__)))
-
-
-class _Hypothesis(NamedTuple):
-    score: float
-    row: int
-    pointer: int
-    in_gap: int  # words written since the pointer last moved
-    written: tuple[tuple[int, int], ...]  # the pointer and the action of each
 
 
 class _Side:
@@ -151,53 +149,37 @@ class Completion(Stage):
         words, insertions = self._encoder(draft, None), []
         for direction, side in self._sides.items():
             rows = outward(draft, direction)
-            for row, best in zip(rows, self._search(side, words, _as_places(draft, rows))):
-                insertions += [Insertion(row[0], direction, row[at], self._words[a - 1]) for at, a in best.written]
+            for row, pointer, action in self._decode(side, words, _as_places(draft, rows)):
+                insertions.append(Insertion(rows[row][0], direction, rows[row][pointer], self._words[action - 1]))
         return insert(draft, insertions[:MOST_IN_A_SENTENCE])
 
-    def _search(self, side: _Side, words: dy.Expression, rows: list[list[int]]) -> list[_Hypothesis]:
-        """The best completion of one side of every head. All heads take their steps together."""
+    def _decode(self, side: _Side, words: dy.Expression, rows: list[list[int]]) -> list[tuple[int, int, int]]:
+        """The row, pointer and action of each word written on one side. All heads take their steps together."""
         upcoming, beyond = side.upcoming(words, rows)
-        width = self.settings.completion_beam
-        live = [_Hypothesis(0.0, row, 0, 0, ()) for row in range(len(rows))]
-        best = [each._replace(score=-math.inf) for each in live]
+        live, pointers, in_gap, written = list(range(len(rows))), [0] * len(rows), [0] * len(rows), []
         state: State = side.forward.step(side.forward.project(side.as_head(words)), None)
+        bonus = dy.inputVector([0.0] + [self.settings.insertion_bonus] * len(self._words))
         while True:
-            nexts = dy.select_cols(upcoming, [beyond[each.row][each.pointer] for each in live])
-            logits = side.logits([state.output, nexts, dy.select_cols(words, [each.row for each in live])], None)
-            scores = as_array(dy.log_softmax(logits)).reshape(len(live), -1)
-            scores[:, 1:] += self.settings.insertion_bonus
-            scores[[each.in_gap == MOST_IN_A_GAP for each in live], 1:] = -math.inf
-            candidates: dict[int, list[tuple[float, int, int]]] = {}
-            for column, actions in enumerate(np.argsort(-scores, axis=1)[:, :width].tolist()):
-                each = live[column]
-                candidates.setdefault(each.row, []).extend((each.score + scores[column, a], column, a) for a in actions)
-            following, parents, inputs, written = [], [], [], list[int]()
-            for row, options in candidates.items():
-                for score, column, action in sorted(options, reverse=True)[:width]:
-                    each = live[column]
-                    if score <= best[row].score:
-                        continue
-                    if action != MOVE:
-                        following.append(
-                            _Hypothesis(
-                                score, row, each.pointer, each.in_gap + 1, (*each.written, (each.pointer, action))
-                            )
-                        )
-                        inputs.append(len(rows) + len(written))
-                        written.append(action)
-                    elif each.pointer + 1 < len(rows[row]):
-                        following.append(_Hypothesis(score, row, each.pointer + 1, 0, each.written))
-                        inputs.append(rows[row][each.pointer + 1])
-                    else:
-                        best[row] = each._replace(score=score)
-                        continue
-                    parents.append(column)
-            if not following:
-                return best
-            live = following
-            columns = dy.concatenate_cols([words, embed(side.symbols, written or [0], side.size)])
-            state = side.forward.step(side.forward.project(dy.select_cols(columns, inputs)), state.select(parents))
+            nexts = dy.select_cols(upcoming, [beyond[row][pointers[row]] for row in live])
+            logits = side.logits([state.output, nexts, dy.select_cols(words, live)], None)
+            going, inputs, symbols = [], [], list[int]()
+            for column, (row, action) in enumerate(zip(live, best_classes(dy.colwise_add(logits, bonus)))):
+                if action != MOVE and in_gap[row] < MOST_IN_A_GAP:
+                    in_gap[row] += 1
+                    written.append((row, pointers[row], action))
+                    inputs.append(len(rows) + len(symbols))
+                    symbols.append(action)
+                elif pointers[row] + 1 < len(rows[row]):
+                    pointers[row], in_gap[row] = pointers[row] + 1, 0
+                    inputs.append(rows[row][pointers[row]])
+                else:
+                    continue
+                going.append(column)
+            if not going:
+                return written
+            live = [live[column] for column in going]
+            columns = dy.concatenate_cols([words, embed(side.symbols, symbols or [0], side.size)])
+            state = side.forward.step(side.forward.project(dy.select_cols(columns, inputs)), state.select(going))
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu([reference.gold for reference in references], self.outcomes(references))

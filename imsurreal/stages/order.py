@@ -70,15 +70,20 @@ class Order(Stage):
         self.encoder = Encoder(weights, settings, tables)
 
     @classmethod
+    def attested(cls, reference: Reference) -> Draft:
+        """The words that the stage orders, in their attested order."""
+        return reference.ordered
+
+    @classmethod
     def given(cls, reference: Reference) -> Draft:
-        return Draft(reference.tree)
+        return Draft(cls.attested(reference).tree)
 
     @classmethod
     def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        return survey_words([[reference.tree for reference in references] for references in treebanks], settings)
+        return survey_words([[draft.tree for draft in drafts] for drafts in cls.inputs(treebanks)], settings)
 
     def score(self, references: Sequence[Reference]) -> float:
-        return lemma_bleu([reference.ordered for reference in references], self.outcomes(references))
+        return lemma_bleu(list(map(self.attested, references)), self.outcomes(references))
 
     @abstractmethod
     def best_orders(self, division: Division) -> list[list[int]]:

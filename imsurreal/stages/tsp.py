@@ -59,12 +59,13 @@ class TspOrder(Order):
         return tours, scores
 
     def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
-        division = Division(reference.tree, whole=self.whole)
+        attested = self.attested(reference)
+        division = Division(attested.tree, whole=self.whole)
         if not division.tours:
             return None
         tours = Tours(division.sizes, division.anchors, division.marks)
         cells = self._cells(division, tours, lesson)
-        scores, gold = self._as_scores(cells), division.orders_in(reference.ordered.sequence)
+        scores, gold = self._as_scores(cells), division.orders_in(attested.sequence)
         if self.settings.global_loss:
             loss, gradient = tours.crf_loss(scores, gold, self.settings.exact_limit)
         else:

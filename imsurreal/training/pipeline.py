@@ -29,6 +29,7 @@ from imsurreal.version import VERSION
 
 log = logging.getLogger(__name__)
 
+FEW_TAGS = 60  # a treebank with fewer combinations of tags and features hardly marks agreement
 SWAP_WORTH_TRYING = 0.08  # the share of non-projective train sentences
 SWAP_WORTH_KEEPING = 0.1  # the gain in dev BLEU
 
@@ -78,17 +79,18 @@ def train(
 
     data = load_data(paths, dev_file, track, separate=separate, first=first_train, file_format=file_format)
     extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
-    if asked and "gen" in asked and data.track != "deep":
-        raise SettingError("gen completes deep trees: give deep files, or --track deep")
+    if asked and {"gen", "tsp2"} & set(asked) and data.track != "deep":
+        raise SettingError("gen and tsp2 work on deep trees: give deep files, or --track deep")
     about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
     about |= {"seed": seed} | data.record | ({"extra": extra.record()} if extra else {})
     changes |= {"language": language, "treebanks": len(data.treebanks) + bool(extra and separate)}
 
     folder = Path(f"{os.fspath(model_file)}.partial")
     folder.mkdir(exist_ok=True)
-    stage_jobs = []
+    tags = {(word.upos, word.xpos, word.features) for each in data.treebanks[0] for word in each.tree.words}
+    stage_jobs, bare_tags = [], data.track == "deep" or len(tags) < FEW_TAGS
     for task in asked or needed_tasks(chosen, data):
-        settings = chosen.settings(task, data.track, changes)
+        settings = chosen.settings(task, changes, bare_tags=bare_tags)
         fingerprint = hashlib.sha256(json.dumps([about, task, asdict(settings)]).encode()).hexdigest()
         stage_jobs.append(StageJob(task, settings, seed, folder / f"{task}.safetensors", fingerprint))
     log.info(
@@ -131,6 +133,7 @@ def needed_tasks(recipe: Recipe, data: TrainingData) -> list[str]:
         recipe.ordering: True,
         "swap": recipe.swap == "always" or (recipe.swap == "if it helps" and crossing >= SWAP_WORTH_TRYING),
         "gen": data.track == "deep",
+        "tsp2": data.track == "deep" and recipe.second_pass,
         "inf": has_forms,
         "con": any(gold.contractions for gold in golds) and any(gold.contractions is not None for gold in dev),
         "case": has_forms and any(gold.text != gold.text.lower() for gold in golds),

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from imsurreal.corpus.tree import Track
 from imsurreal.errors import SettingError
 from imsurreal.settings import DECODERS, ENCODERS, FEATURES, Settings
 from imsurreal.stages import ORDERING, STAGES
@@ -20,15 +19,11 @@ class Recipe:
     treebank_embedding: bool  # else several treebanks are concatenated
     common: Settings
     by_task: Mapping[str, Changes] = field(default_factory=dict)
-    deep: Mapping[str, Changes] = field(default_factory=dict)  # further changes for the deep track
+    second_pass: bool = False  # order a deep sentence again after completion
+    bare_inflection: Changes = field(default_factory=dict)  # where the tags do not give agreement, and the tree must
 
-    def settings(self, task: str, track: Track, changes: Changes) -> Settings:
-        key = "order" if task in ORDERING else task
-        layers = [
-            self.by_task.get(key, {}),
-            self.by_task.get(task, {}),
-            self.deep.get(key, {}) if track == "deep" else {},
-        ]
+    def settings(self, task: str, changes: Changes, *, bare_tags: bool = False) -> Settings:
+        layers = [self.by_task.get(task, {}), self.bare_inflection if bare_tags and task == "inf" else {}]
         if "max_step" in changes:
             layers.append({"epochs": None})
         return replace(self.common, **{name: value for layer in (*layers, changes) for name, value in layer.items()})
@@ -47,12 +42,16 @@ _OURS = Settings(
     max_step=300_000,
     eval_every=None,
 )
+_TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
 _OURS_BY_TASK: dict[str, Changes] = {
+    "tsp": _TSP | {"max_step": 160_000},
+    "tsp-full": _TSP,
+    "tsp2": _TSP | {"max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
-    "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 60_000},
-    "gen": {"max_step": 150_000},
-    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 100_000},
+    "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
+    "gen": {"epochs": 12, "max_step": 80_000, "insertion_bonus": 0.8},
+    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
@@ -65,7 +64,7 @@ _PAPERS_BY_TASK: dict[str, Changes] = {
 }
 
 RECIPES = {
-    "default": Recipe("tsp", "if it helps", True, True, _OURS, _OURS_BY_TASK, {"inf": {"encoder": "tree"}}),
+    "default": Recipe("tsp", "if it helps", True, True, _OURS, _OURS_BY_TASK, True, {"encoder": "tree"}),
     "sr19": Recipe(
         "lin",
         "never",

@@ -16,6 +16,18 @@ MOST_EPOCHS = 100
 CHECKS = 5  # in a run whose settings give no interval
 
 
+def own_share(own: int, others: int) -> float:
+    return max(own / (own + others), LEAST_OWN_SHARE)
+
+
+def planned_steps(own: int, others: int, settings: Settings, extra_share: float = 0.0) -> int:
+    """For so many sentences in the first treebank and in the others. An epoch is one pass over the first."""
+    if settings.epochs is None:
+        return settings.max_step
+    epoch = own / own_share(own, others) / (1 - extra_share)
+    return min(settings.max_step, round(max(settings.epochs * epoch, min(LEAST_STEPS, MOST_EPOCHS * epoch))))
+
+
 class Schedule:
     def __init__(
         self,
@@ -26,14 +38,11 @@ class Schedule:
     ) -> None:
         self._own = [(0, reference) for reference in treebanks[0]]
         self._others = [(number, each) for number, treebank in enumerate(treebanks) if number for each in treebank]
-        self._own_share = max(len(self._own) / (len(self._own) + len(self._others)), LEAST_OWN_SHARE)
+        self._own_share = own_share(len(self._own), len(self._others))
         self._extra, self._usable = extra if extra and extra.has(usable) else None, usable
         self._extra_number = settings.treebanks - 1
         self._extra_share = self._extra.ratio / (1 + self._extra.ratio) if self._extra else 0.0
-        self.steps = settings.max_step
-        if settings.epochs is not None:
-            epoch = len(self._own) / self._own_share / (1 - self._extra_share)
-            self.steps = min(self.steps, round(max(settings.epochs * epoch, min(LEAST_STEPS, MOST_EPOCHS * epoch))))
+        self.steps = planned_steps(len(self._own), len(self._others), settings, self._extra_share)
         self.eval_every = settings.eval_every or math.ceil(self.steps / CHECKS)
 
     def sentences(self, seed: int) -> Iterator[tuple[int, Reference]]:

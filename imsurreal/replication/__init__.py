@@ -1,0 +1,1 @@
+"""Reruns the published experiments, and sets the results beside the published figures."""

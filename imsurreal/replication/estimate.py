@@ -1,0 +1,26 @@
+"""A rough figure for a job's CPU time, for `--dry-run` and to start the longest jobs first."""
+
+from imsurreal.replication.job import Job
+from imsurreal.training.recipes import find_recipe
+from imsurreal.training.schedule import planned_steps
+
+# Words trained on in a second, on one core of the machine in docs/performance.md.
+_OURS = {"tsp": 18_000, "tsp2": 18_000, "tsp-full": 10_000, "lin": 3_000, "lin-full": 1_500}
+_OURS |= {"swap": 10_000, "gen": 6_000, "inf": 20_000}
+_PAPERS = {"tsp": 5_000, "lin": 1_000, "swap": 3_000, "gen": 3_000, "inf": 3_000}
+_SMALL_STAGES = 90  # seconds, for contraction, case, spacing, reading and scoring
+_STOPS_AT = 0.6  # of its most steps, where a run stops for lack of progress
+
+
+def estimate_seconds(job: Job) -> float:
+    recipe, files = find_recipe(job.recipe), [source.either for source in job.train]
+    usual = [recipe.ordering, *["swap"] * (recipe.swap == "always"), "inf"]
+    usual += ["gen", *["tsp2"] * recipe.second_pass] * (job.track == "deep")
+    sizes = [min(file.sentences, job.first_train or file.sentences) for file in files]
+    length = sum(file.words for file in files) / sum(file.sentences for file in files)
+    total = 0.0 if job.tasks else _SMALL_STAGES
+    for task in job.tasks or usual:
+        settings = recipe.settings(task, job.changes)
+        steps = planned_steps(sizes[0], sum(sizes[1:]), settings) * (1 if settings.decay else _STOPS_AT)
+        total += steps * length / (_OURS if job.recipe == "default" else _PAPERS)[task]
+    return total

@@ -1,0 +1,114 @@
+"""Results as Markdown tables. They hold no time and no date, so the same jobs always give the same text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from imsurreal.analysis.order_errors import CAUSES
+from imsurreal.replication import published
+from imsurreal.replication.grid import CHAPTER_4, PUBLISHED, UNMARKED, Row
+from imsurreal.replication.job import Result
+
+_TITLES = {
+    "1": "Table 1: shallow track, test",
+    "2": "Table 2: deep track, test",
+    "3": "Table 3: shallow track, stages on dev",
+    "4": "Table 4: deep track, stages on dev",
+    UNMARKED: "Table 3, column `lin*`: ordering without `lin=` marks",
+    "encoders": "Chapter 4: encoders",
+    "decoders": "Chapter 4: decoders",
+    "errors": "Chapter 4: search and model errors, in % of sentences",
+    "reordering": "Chapter 4: reordering",
+    "sizes": "Chapter 4: share of the training data",
+}
+_COLUMNS = {
+    "1": ("BLEU", "NIST", "DIST"),
+    "2": ("BLEU", "NIST", "DIST"),
+    "3": ("lin", "inf", "con", "final"),
+    "4": ("lin", "comp", "inf", "con", "final"),
+    UNMARKED: (UNMARKED,),
+}
+_OPENING = """# Replication results
+
+Written by `imsurreal replicate`. A cell reads *published → ours (difference) [95% interval of ours]*; with several
+seeds, ours and the interval's ends are means. A † marks training data that differs from the paper's.
+"""
+
+
+class Figure(NamedTuple):
+    value: float
+    interval: Sequence[float] | None = None
+
+
+def markdown(rows: Sequence[Row], out: Path) -> str:
+    sections = [_OPENING]
+    for (table, recipe), group in groupby(rows, lambda row: (row.table, row.recipe)):
+        finished, reasons = [], dict[str, list[str]]()
+        for row in group:
+            results = [result for job in row.jobs if (result := job.result(out))]
+            if row.jobs and len(results) == len(row.jobs):
+                finished.append((row, results))
+            else:
+                reason = (row.obstacle or "not trained yet").removesuffix(f" of {row.treebank}")
+                reasons.setdefault(reason, []).append(f"{row.treebank} {row.variant}".strip())
+        sections.append(f"## {_TITLES[table]}" + ("" if table in CHAPTER_4 else f" (`{recipe}`)") + "\n")
+        if finished:
+            sections.append(_grid((_alone if table in CHAPTER_4 else _compared)(table, finished)))
+        notes = [f"- † {row.treebank}: {'; '.join(row.differences)}.\n" for row, _ in finished if row.differences]
+        notes += [f"- Not run, {reason}: {', '.join(names)}.\n" for reason, names in reasons.items()]
+        sections += ["".join(notes)] * bool(notes)
+    return "\n".join(sections)
+
+
+def _grid(lines: Iterator[list[str]]) -> str:
+    header = next(lines)
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *lines))
+
+
+def _mean(entries: Sequence[dict[str, Any]], measure: str) -> Figure:
+    interval = [fmean(ends) for ends in zip(*(entry["interval"] for entry in entries))] if measure == "bleu" else None
+    return Figure(fmean(entry[measure] for entry in entries), interval)
+
+
+def _ours(row: Row, results: Sequence[Result], column: str) -> Figure | None:
+    if column.isupper():
+        return _mean([result["test"][row.treebank] for result in results], column.lower())
+    entries = [result["dev"].get(column.removesuffix("*")) for result in results]
+    return _mean(entries, "accuracy" if column == "inf" else "bleu") if all(entries) else None
+
+
+def _cell(paper: float | None, ours: Figure | None) -> str:
+    if ours is None:
+        return "" if paper is None else f"{paper:.2f} → none"
+    text = f"{ours.value:.2f}"
+    if paper is not None:
+        text = f"{paper:.2f} → {text} ({ours.value - paper:+.2f})"
+    return text + (f" [{ours.interval[0]:.1f}, {ours.interval[1]:.1f}]" if ours.interval else "")
+
+
+def _compared(table: str, finished: Sequence[tuple[Row, list[Result]]]) -> Iterator[list[str]]:
+    track, columns = PUBLISHED.get(table, "shallow"), _COLUMNS[table]
+    yield ["Treebank", *(f"`{column}`" if column.islower() else column for column in columns)]
+    in_domain = []
+    for row, results in finished:
+        pairs = [(published.figure(track, row.treebank, column), _ours(row, results, column)) for column in columns]
+        yield [row.treebank + " †" * bool(row.differences), *(_cell(*pair) for pair in pairs)]
+        in_domain += [pairs] * (row.treebank in published.treebanks(track))
+    if len(in_domain) > 1:
+        both = [[(paper, ours.value) for paper, ours in pairs if paper and ours] for pairs in zip(*in_domain)]
+        means = [list(map(fmean, zip(*pairs))) for pairs in both]
+        yield [f"Mean of {len(in_domain)} in-domain", *(_cell(m[0], Figure(m[1])) if m else "" for m in means)]
+
+
+def _alone(table: str, finished: Sequence[tuple[Row, list[Result]]]) -> Iterator[list[str]]:
+    yield ["Treebank", "System", *(CAUSES if table == "errors" else ("Lemma BLEU", "EMS", "EMF"))]
+    for row, results in finished:
+        entries = [result["dev"]["lin"] for result in results]
+        if table == "errors":
+            counts = [sum(entry["causes"].get(cause, 0) for entry in entries) for cause in CAUSES]
+            cells = [f"{100 * count / sum(counts):.1f}" for count in counts]
+        else:
+            cells = [_cell(None, _mean(entries, measure)) for measure in ("bleu", "ems", "emf")]
+        yield [row.treebank, f"`{row.variant}`", *cells]

@@ -1,0 +1,144 @@
+"""Does one job. It runs as a program of its own, which reads the job from standard input and ends when that closes."""
+
+import fcntl
+import logging
+import os
+import sys
+import threading
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from imsurreal.analysis.order_errors import Judge
+from imsurreal.corpus.align import align_files
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.corpus.files import write_text
+from imsurreal.corpus.reader import read
+from imsurreal.corpus.writer import OUTPUT_FORMATS
+from imsurreal.errors import InputError
+from imsurreal.model_file import load_model
+from imsurreal.replication.job import Job, Source, read_json, write_json
+from imsurreal.scoring.scores import Scores, score_drafts, score_files
+from imsurreal.settings import Settings
+from imsurreal.stages import ORDERING
+from imsurreal.training.data import read_corpus
+from imsurreal.training.pipeline import train
+from imsurreal.version import VERSION
+
+if TYPE_CHECKING:
+    from imsurreal.realizer import Realizer
+
+
+def do_job(job: Job, out: Path) -> None:
+    folder = out / "work" / job.name
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # an earlier attempt may still be winding down
+        if job.result(out):
+            return
+        trained = _train(job, folder)
+        from imsurreal.realizer import load
+
+        realizer = load(folder / "model.safetensors")
+        references = read_corpus(_with_answers(job.dev, folder), job.track, None, None).references
+        dev = _stage_scores(realizer, references)
+        if job.tasks is None:
+            dev["final"] = _final_scores(realizer, job.dev, folder / "dev.txt")
+        tests = {name: _final_scores(realizer, each, folder / f"test-{name}.txt") for name, each in job.tests.items()}
+        write_json(job.result_file(out), trained | {"dev": dev, "test": tests})
+
+
+def _with_answers(source: Source, folder: Path) -> Path:
+    """The file to learn from. An aligned one keeps its official name, which tells the treebank."""
+    if not (source.ud and source.official):
+        return Path(source.either.path)
+    path = folder / f"{Path(source.official.path).name.partition('.')[0]}.aligned.gz"
+    align_files(source.ud.path, source.official.path, path)
+    return path
+
+
+def _train(job: Job, folder: Path) -> dict[str, Any]:
+    model, receipt = folder / "model.safetensors", folder / "trained.json"
+    record = read_json(receipt)
+    if record and model.exists() and record["job"] | {"tests": {}} == job.identity() | {"tests": {}}:
+        return record | {"job": job.identity()}
+    receipt.unlink(missing_ok=True)
+    result = train(
+        [_with_answers(source, folder) for source in job.train],
+        model,
+        _with_answers(job.dev, folder),
+        recipe=job.recipe,
+        track=job.track,
+        tasks=job.tasks,
+        seed=job.seed,
+        changes=job.changes,
+        first_train=job.first_train,
+    )
+    plain = asdict(Settings())
+    settings = {
+        stage.task: {name: value for name, value in asdict(stage.settings).items() if value != plain[name]}
+        for stage in load_model(model).stages
+    }
+    seconds = {task: round(each, 1) for task, each in result.cpu_seconds.items()}
+    record = {"job": job.identity(), "version": VERSION, "settings": settings}
+    record |= {"steps": result.steps, "cpu_seconds": seconds}
+    write_json(receipt, record)
+    return record
+
+
+def _figures(scores: Scores) -> dict[str, Any]:
+    named = {name: getattr(scores, name) for name in ("bleu", "nist", "dist", "ems", "emf")}
+    figures: dict[str, Any] = {name: round(value, 3) for name, value in named.items() if value is not None}
+    return figures | {"interval": [round(bound, 3) for bound in scores.interval]}
+
+
+def _stage_scores(realizer: "Realizer", references: list[Reference]) -> dict[str, Any]:
+    """Each stage with the earlier ones gold, under the names of the paper's columns."""
+    ordered = [realizer.order(reference.tree) for reference in references]
+    golds = [reference.ordered for reference in references]
+    judge = Judge(realizer.order_score, True, realizer.track)
+    causes = Counter(judge.cause(gold, _renumbered(draft, gold)) for gold, draft in zip(golds, ordered))
+    scores = {"lin": _figures(score_drafts(golds, ordered, lemmas=True)) | {"causes": dict(sorted(causes.items()))}}
+    finished = [reference.gold for reference in references]
+    for task, stage in realizer.stages:
+        if task in ("gen", "con"):
+            figures = _figures(score_drafts(finished, stage.outcomes(references), lemmas=task == "gen"))
+            scores["comp" if task == "gen" else task] = {name: figures[name] for name in ("bleu", "interval")}
+        elif task not in (*ORDERING, "swap", "tsp2"):
+            scores[task] = {stage.measure: round(stage.score(list(filter(stage.can_learn_from, references))), 3)}
+    return scores
+
+
+def _renumbered(draft: Draft, gold: Draft) -> list[int]:
+    """A draft's order in gold's numbering, which differs if the model has taken the `lin=` marks off."""
+    if draft.tree == gold.tree:
+        return list(draft.sequence)
+    everything = Draft(gold.tree, tuple(range(len(gold.tree))))
+    bare = everything.with_words([word._replace(lin=0) for word in gold.tree.words])
+    old_numbers = {new: old for old, new in enumerate(bare.sequence)}
+    return [old_numbers[word] for word in draft.sequence]
+
+
+def _final_scores(realizer: "Realizer", source: Source, output: Path) -> dict[str, Any]:
+    """As in the shared task: a submission made from the blind input, scored against the UD sentences."""
+    assert source.ud and source.official
+    with write_text(output) as file:
+        for number, tree in enumerate(read(source.official.path), 1):
+            file.write(OUTPUT_FORMATS["sr"](realizer.realize(tree, spaced=False), number))
+    return _figures(score_files(source.ud.path, output, detokenized=False))
+
+
+def _end_with_input() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    asked = Job.from_json(sys.stdin.readline())
+    threading.Thread(target=_end_with_input, daemon=True).start()
+    try:
+        do_job(asked, Path(sys.argv[1]))
+    except (InputError, OSError) as error:
+        sys.exit(str(error))

@@ -1,0 +1,19 @@
+"""Orders a deep sentence again once its function words are in, as they tell much about where a phrase goes."""
+
+from imsurreal.corpus.domains import projective_order
+from imsurreal.corpus.draft import Draft, Reference
+from imsurreal.stages.tsp import TspOrder
+
+
+class SecondPass(TspOrder):
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.forms is not None  # a file with no forms does not list the removed words either
+
+    @classmethod
+    def attested(cls, reference: Reference) -> Draft:
+        return reference.gold
+
+    def predict(self, draft: Draft) -> Draft:
+        swapped = draft.order is not None and draft.order != projective_order(draft.tree, draft.order)
+        return draft if swapped else super().predict(draft)

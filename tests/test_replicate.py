@@ -1,0 +1,165 @@
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+import toy
+from support import run
+
+from imsurreal.corpus.prepare import prepare_file
+from imsurreal.replication import published
+from imsurreal.replication.grid import TABLES, jobs_of, plan
+from imsurreal.replication.job import Job
+
+QUICK = ["--recipes", "default", "--tables", "1,3,lin*", "--treebanks", "en_gum,en_ewt,en_pud"]
+
+
+def write_treebank(folder, name, sizes):
+    for seed, (split, size) in enumerate(sizes.items()):
+        ud = folder / "ud" / "deeper" / f"{name}-ud-{split}.conllu"
+        ud.parent.mkdir(parents=True, exist_ok=True)
+        ud.write_text(toy.treebank(size, seed), encoding="utf-8")
+        prepare_file(ud, folder / f"{ud.stem}_DEEP.conllu", "deep", blind=split != "train")
+        if split != "train":
+            prepare_file(ud, folder / f"{ud.name}.gz", blind=True)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    write_treebank(folder, "en_gum", {"train": 10, "dev": 8, "test": 8})
+    return folder
+
+
+@pytest.fixture(scope="module")
+def unbroken(data, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    result = run("replicate", "--data", data, "--out", out, *QUICK, "--jobs", 2)
+    assert result.stdout == (out / "tables.md").read_text(encoding="utf-8")
+    return out
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@contextmanager
+def started(module, *arguments):
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_every_published_row_runs_for_someone_with_all_the_files(tmp_path):
+    assert (len(published.test_sets("shallow")), len(published.test_sets("deep"))) == (29, 13)
+    for name in [*published.test_sets("shallow"), "hu_szeged"]:
+        if name.endswith("-pred"):
+            for deep, ending in (("", ".gz"), ("_DEEP", "")):
+                source = tmp_path / f"{name[:-5]}-ud-test{deep}.conllu{ending}"
+                shutil.copy(source, tmp_path / f"{name[:-5]}-Pred-HIT{deep}.conllu{ending}")
+        else:
+            write_treebank(tmp_path, name, {"test": 1} if "pud" in name else {"train": 1, "dev": 1, "test": 1})
+    rows = plan(tmp_path, TABLES, ["sr19"], [], [1])
+    assert [row for row in rows if row.obstacle] == []
+    assert [row for row in rows if row.table == "1" and row.differences] == []
+    jobs = {job.name: job for job in jobs_of(rows)}
+    assert len(jobs["sr19/shallow/en_gum/seed1"].train) == 1
+    assert len(jobs["sr19/deep/en_gum/seed1"].train) == 4
+    assert list(jobs["sr19/shallow/en_lines/seed1"].tests) == ["en_lines", "en_pud", "en_pud-pred"]
+    assert all(Job.from_json(job.to_json()).identity() == job.identity() for job in jobs.values())
+
+
+def test_of_two_releases_the_one_behind_the_official_input_is_used(data, tmp_path):
+    shutil.copytree(data, tmp_path / "data")
+    rival = tmp_path / "data" / "a-later-release" / "en_gum-ud-dev.conllu"
+    rival.parent.mkdir()
+    rival.write_text(toy.treebank(9, 5))
+    assert plan(tmp_path, ["3"], ["sr19"], ["en_gum"], [1])[0].jobs[0].dev.ud.sentences == 8
+    rival.write_text(toy.treebank(8, 5))
+    assert "differ: keep only one" in plan(tmp_path, ["3"], ["sr19"], ["en_gum"], [1])[0].obstacle
+
+
+def test_a_dry_run_lists_jobs_and_obstacles_and_writes_nothing(data, tmp_path):
+    result = run("replicate", "--data", data, "--out", tmp_path / "out", "--seeds", "1,2", "--dry-run")
+    assert len(result.stdout.splitlines()) == 8
+    assert "sr19/deep/en_gum/seed2\tabout " in result.stdout
+    assert "table 1, ar_padt: no train file" in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("option", ["--tables", "--recipes", "--treebanks", "--seeds"])
+def test_unknown_choices_are_refused(option, data, tmp_path):
+    assert option[2:-1] in run("replicate", "--data", data, "--out", tmp_path, option, "x", status=2).stderr.replace(
+        "row", "treebank"
+    )
+
+
+def test_cells_set_ours_beside_the_published_figure(unbroken):
+    result = json.loads((unbroken / "results/default/shallow/en_gum/seed1.json").read_text())
+    bleu, (low, high) = (result["test"]["en_gum"][key] for key in ("bleu", "interval"))
+    tables = (unbroken / "tables.md").read_text(encoding="utf-8")
+    assert f"| en_gum | 83.84 → {bleu:.2f} ({bleu - 83.84:+.2f}) [{low:.1f}, {high:.1f}] |" in tables
+    assert "- Not run, no train file: en_ewt." in tables
+    assert result.keys() == {"job", "version", "settings", "steps", "cpu_seconds", "dev", "test"}
+    assert str(unbroken.parent) not in json.dumps(result)
+
+
+def test_results_alone_finish_a_job_wherever_the_data_lies(data, unbroken, tmp_path):
+    shutil.copytree(data, tmp_path / "moved")
+    shutil.copytree(unbroken / "results", tmp_path / "out" / "results")
+    result = run("replicate", "--data", tmp_path / "moved", "--out", tmp_path / "out", *QUICK)
+    assert result.stdout == (unbroken / "tables.md").read_text(encoding="utf-8")
+    assert not (tmp_path / "out" / "work").exists()
+
+
+def test_a_killed_run_resumes_to_the_same_tables(data, unbroken, tmp_path):
+    arguments = ["replicate", "--data", data, "--out", tmp_path, *QUICK]
+    for sign in ("*.partial/tsp.safetensors", "*.partial/inf.safetensors", "trained.json"):
+        with started("imsurreal", *arguments):
+            wait_for(lambda sign=sign: list(tmp_path.glob(f"work/default/shallow/*/*/{sign}")))
+    assert run(*arguments).stdout == (unbroken / "tables.md").read_text(encoding="utf-8")
+    assert "resumed" in (tmp_path / "work/default/shallow/en_gum/seed1/log.txt").read_text()
+
+
+def test_a_failed_job_is_reported_and_the_others_go_on(data, tmp_path):
+    shutil.copytree(data, tmp_path / "data")
+    write_treebank(tmp_path / "data", "fr_sequoia", {"train": 30, "dev": 2})
+    with open(tmp_path / "data/ud/deeper/fr_sequoia-ud-train.conllu", "a") as file:
+        file.write("1\towl\towl\tNOUN\t_\t_\t9\troot\t_\t_\n")
+    options = ["--tables", "lin*", "--recipes", "default"]
+    result = run("replicate", "--data", tmp_path / "data", "--out", tmp_path / "out", *options, status=1)
+    assert "fr_sequoia/seed1 failed: " in result.stderr
+    assert "no word 9" in result.stderr
+    assert "| en_gum | 83.69 → " in result.stdout
+
+
+def test_a_cluster_survives_the_loss_of_a_worker(data, unbroken, tmp_path):
+    pytest.importorskip("distributed")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, local = f"tcp://127.0.0.1:{port}", ["--host", "127.0.0.1", "--no-dashboard"]
+    local += ["--dashboard-address", "127.0.0.1:0"]
+    worker = ["dask", "worker", address, *local, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path / "dask"]
+    replicate = ["imsurreal", "replicate", "--data", data, "--out", tmp_path, *QUICK, "--scheduler", address]
+    with (
+        started("dask", "scheduler", "--port", port, *local),
+        started(*worker) as doomed,
+        started(*replicate) as client,
+    ):
+        wait_for(lambda: list(tmp_path.glob("work/*/*/*/*/*.partial/tsp.safetensors")))
+        with started(*worker):
+            doomed.kill()
+            assert client.wait(180) == 0
+    assert (tmp_path / "tables.md").read_bytes() == (unbroken / "tables.md").read_bytes()
+    assert any("resumed" in log.read_text() for log in tmp_path.glob("work/**/log.txt"))

@@ -1,0 +1,178 @@
+import gzip
+import json
+import random
+import signal
+import subprocess
+import sys
+from collections import Counter
+from itertools import islice
+
+import pytest
+import toy
+from conftest import QUICK
+from support import conllu, run
+
+import imsurreal
+from imsurreal.model_file import load_model
+from imsurreal.settings import Settings
+from imsurreal.training.data import read_corpus
+from imsurreal.training.extra import ExtraData
+from imsurreal.training.schedule import Schedule
+
+TINY = QUICK | {"max_step": 200, "eval_every": 50, "dropout": 0.2}
+
+
+def tasks_of(path):
+    return [stage.task for stage in load_model(path).stages]
+
+
+def test_a_treebank_gets_the_stages_that_it_needs(model, deep_model):
+    assert tasks_of(model) == ["tsp", "swap", "inf", "con", "case", "space"]
+    assert tasks_of(deep_model) == ["tsp", "swap", "gen", "tsp2", "inf", "con", "case", "space"]
+    about = load_model(model).about
+    assert (about["language"], about["track"]) == ("en", "shallow")
+    assert about["swap"].startswith("kept")
+    assert about["dev_bleu"] > 95
+
+
+def test_stages_without_a_use_are_left_out(tmp_path):
+    data = tmp_path / "plain.conllu"
+    data.write_text(conllu("1 owls owl NOUN _ Number=Plur 2 nsubj\n2 hoot hoot VERB _ _ 0 root") * 30)
+    result = run("train", "-t", data, "-m", tmp_path / "m", "--max-step", 60, "--hid-dim", 8)
+    assert "holding out 1 sentences" in result.stderr
+    assert tasks_of(tmp_path / "m") == ["tsp", "inf", "space"]
+    assert load_model(tmp_path / "m").about["language"] is None
+
+
+def test_a_seed_gives_the_same_bytes_however_many_jobs_run(train_file, dev_file, tmp_path):
+    for name, seed, jobs in (("a", 1, 1), ("b", 1, 2), ("c", 2, 1)):
+        imsurreal.train(train_file, tmp_path / name, dev_file, tasks=["tsp", "inf"], seed=seed, jobs=jobs, changes=TINY)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    first, other = (load_model(tmp_path / name).stages[0].weights["words"] for name in "ac")
+    assert (first != other).any()
+
+
+def interrupt_at(task, step):
+    def listen(progress):
+        if progress.score and (progress.task, progress.step) == (task, step):
+            raise KeyboardInterrupt
+
+    return listen
+
+
+def test_an_interrupted_run_keeps_its_best_model_and_resumes_exactly(train_file, dev_file, tmp_path):
+    options = {"tasks": ["tsp", "inf", "case"], "changes": TINY}
+    imsurreal.train(train_file, tmp_path / "whole", dev_file, **options)
+    with pytest.raises(KeyboardInterrupt):
+        imsurreal.train(train_file, tmp_path / "broken", dev_file, on_progress=interrupt_at("inf", 50), **options)
+    assert tasks_of(tmp_path / "broken") == ["tsp", "inf"]
+    assert "interrupted" in run("realize", dev_file, "-m", tmp_path / "broken").stderr
+
+    heard = []
+    imsurreal.train(train_file, tmp_path / "broken", dev_file, on_progress=heard.append, **options)
+    assert [each.task for each in heard if each.score == "resumed"] == ["tsp", "inf"]
+    assert (tmp_path / "broken").read_bytes() == (tmp_path / "whole").read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "whole"]
+
+
+def test_an_interrupted_run_leaves_a_finished_model_whole(model, train_file, dev_file, tmp_path):
+    target = tmp_path / "m"
+    target.write_bytes(model.read_bytes())
+    with pytest.raises(KeyboardInterrupt):
+        imsurreal.train(train_file, target, dev_file, changes=TINY, on_progress=interrupt_at("tsp", 50))
+    assert target.read_bytes() == model.read_bytes()
+    assert tasks_of(tmp_path / "m.partial" / "best.safetensors") == ["tsp"]
+
+
+def test_checkpoints_of_other_settings_are_not_resumed(train_file, dev_file, tmp_path):
+    options = {"tasks": ["tsp"], "changes": TINY}
+    with pytest.raises(KeyboardInterrupt):
+        imsurreal.train(train_file, tmp_path / "m", dev_file, on_progress=interrupt_at("tsp", 50), **options)
+    heard = []
+    imsurreal.train(train_file, tmp_path / "m", dev_file, seed=2, on_progress=heard.append, **options)
+    assert heard
+    assert "resumed" not in [each.score for each in heard]
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_command_cleanly(sent, train_file, dev_file, tmp_path):
+    arguments = ["train", "-t", train_file, "-d", dev_file, "-m", tmp_path / "m", "--max-step", 10**6]
+    command = [sys.executable, "-m", "imsurreal", *map(str, arguments), "--eval-every", "100", "--patience", "10000"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "dev BLEU" in line)
+        process.send_signal(sent)
+        rest = process.stderr.read()
+    assert process.returncode == 130
+    assert "resume" in rest
+    assert "Traceback" not in rest
+    assert tasks_of(tmp_path / "m") == ["tsp"]
+
+
+def test_patience_stops_a_run(train_file, dev_file, tmp_path):
+    changes = QUICK | {"max_step": 10**6, "eval_every": 100, "patience": 2, "decay": False}
+    result = imsurreal.train(train_file, tmp_path / "m", dev_file, tasks=["space"], changes=changes)
+    assert result.steps["space"] == result.model.stages[0].record["step"] + 200
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["-t", "empty"], 1, "empty has no sentences"),
+        (["-t", "missing"], 1, "cannot read missing"),
+        (["-t", "blind"], 1, "does not give the word order"),
+        (["-t", "train", "-d", "empty"], 1, "empty has no sentences"),
+        (["-t", "train", "-m", "nowhere/m"], 1, "there is no folder nowhere"),
+        (["-t", "train", "-m", "."], 1, "it is a folder"),
+        (["-t", "train", "-m", "train"], 2, "would overwrite its own data"),
+        (["-t", "train", "--tasks", "tsp+lin"], 2, "orders words in one way"),
+        (["-t", "train", "--tasks", "gen"], 2, "work on deep trees"),
+        (["-t", "train", "--tasks", "sing"], 2, "no task 'sing'"),
+        (["-t", "train", "--features", "colour"], 2, "no feature 'colour'"),
+        (["-t", "train", "-e", "empty"], 1, "empty has no sentences"),
+    ],
+)
+def test_a_run_that_cannot_work_is_refused(arguments, status, message, treebank, train_file, tmp_path):
+    (tmp_path / "empty").touch()
+    (tmp_path / "train").write_bytes(train_file.read_bytes())
+    (tmp_path / "blind").write_bytes((treebank / "T1" / train_file.name).read_bytes())
+    assert message in run("train", "-m", "m", *arguments, status=status, cwd=tmp_path).stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["blind", "empty", "train"]
+
+
+def test_the_originals_options_reach_the_settings(train_file, dev_file, tmp_path):
+    options = "--max_step 20 --eval_every 10 --patience 3 --hid_dim 12 --dropout 0.25 --features lemma+upos"
+    options += " --max_vocab 5 --beam_size 2 --lin_decoders l2r+r2l --no_lin_constraint --no_xpos --no_inf_rules"
+    options += " --task lin,inf --first_train 50 --first_extra 30 --extra_ratio 2"
+    files = ["--train_file", train_file, "--dev_file", dev_file, "--extra_file", dev_file]
+    run("train", "--model_file", tmp_path / "m", *files, *options.split())
+    info = json.loads(run("info", tmp_path / "m", "--json").stdout)
+    expected = {"max_step": 20, "eval_every": 10, "patience": 3, "width": 12, "dropout": 0.25, "max_vocab": 5}
+    expected |= {"features": ["lemma", "upos"], "beam_size": 2, "decoders": ["l2r", "r2l"]}
+    expected |= {"marks": False, "xpos": False, "lexicon": False}
+    assert [{key: stage["settings"][key] for key in expected} for stage in info["stages"]] == [expected] * 2
+    assert (info["train"][0]["sentences"], info["extra"]["first"], info["extra"]["ratio"]) == (50, 30, 2)
+    vocabulary = load_model(tmp_path / "m").stages[0].tables["vocabulary"]
+    assert sum(feature.startswith("lemma=") for feature in vocabulary) == 5
+
+
+def test_a_small_treebank_keeps_its_habits_beside_a_large_one(tmp_path):
+    adjective, noun = "{} odd odd ADJ _ _ {} amod", "{} owl owl NOUN _ _ 0 root"
+    small, large = tmp_path / "xx_small-ud-train.conllu", tmp_path / "xx_large-ud-train.conllu"
+    small.write_text(conllu(f"{noun.format(1)}\n{adjective.format(2, 1)}") * 10)
+    large.write_text(conllu(f"{adjective.format(1, 2)}\n{noun.format(2)}") * 200)
+    said = []
+    for flag in ("--treebank-embedding", "--concatenate"):
+        options = ["--tasks", "tsp", "--max-step", 800, "--eval-every", 800, "--hid-dim", 16, flag]
+        run("train", "-t", small, large, "-d", small, "-m", tmp_path / "m", *options)
+        said.append(imsurreal.load(tmp_path / "m").realize(next(imsurreal.read(small))).text)
+    assert said == ["owl odd", "odd owl"]
+
+
+def test_extra_data_is_mixed_by_ratio_and_thinned_by_length(train_file, tmp_path):
+    gold = read_corpus(train_file, "shallow", None, None).references
+    with gzip.open(tmp_path / "extra.gz", "wt") as file:
+        file.write(toy.treebank(200, 7) + conllu("1 hoot hoot VERB _ _ 0 root") * 500)
+    extra = ExtraData(tmp_path / "extra.gz", gold, "shallow", 3)
+    assert min(len(each.tree) for each in islice(extra.forever(bool, random.Random(0)), 1500)) > 1
+    schedule = Schedule([gold], extra, bool, Settings(treebanks=2))
+    assert Counter(number for number, _ in islice(schedule.sentences(1), 400)) == {0: 100, 1: 300}
