@@ -67,6 +67,7 @@ def realize(
 
     realizer, spaced = load_ensemble(models, sum_scores=sum_scores), to in ("text", "conllu")
     gc.freeze()
+    gc.set_threshold(20_000)
     gc.enable()
 
     def render(draft: Draft | None, number: int) -> str:

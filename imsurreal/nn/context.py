@@ -21,6 +21,7 @@ _REPEATS = [f"repeat={state}" for state in range(4)]  # an odd or even occurrenc
 _FORM_MIN_COUNT = 5
 
 
+@lru_cache(CACHED_WORDS)
 def _spelling(token: str, *, whole: bool) -> list[str]:
     lower = token.lower()
     edges = [f"first={lower[:1]}", f"last={lower[-1:]}", f"kinds={letter_kind(token[0])} {letter_kind(token[-1])}"]
@@ -52,7 +53,7 @@ class ContextEncoder:
                 lambda token: [vocabulary[feature] for feature in _spelling(token, whole=tables["inflected"])]
             )
             self._level, self._first_repeat = vocabulary["distance=0"], vocabulary[_REPEATS[0]]
-            self._table = weights.table("spellings", len(vocabulary), inputs)
+            self._table = weights.table("spellings", vocabulary.size, inputs)
             self._outside = weights.vector("outside", inputs, 0.1)
             self._window = Linear(weights, "window", _WINDOW * inputs, self.size)
 

@@ -9,6 +9,7 @@ from imsurreal.nn.engine import dy
 from imsurreal.nn.weights import Weights
 
 _BETA_2 = 0.999
+_ROWS_AT_ONCE = 2_000
 
 
 class Optimizer:
@@ -23,6 +24,15 @@ class Optimizer:
             self._adam.update()
         for parameter in weights.parameters.values():
             parameter.set_updated(True)
+        # The norm for clipping is summed in the order of a hash set of the rows in use, and that order changes as
+        # the set grows. Grow it fully now, or a resumed run would round differently from an unbroken one.
+        for table in weights.parameters.values():
+            if isinstance(table, dy.LookupParameters):
+                for start in range(0, rows := table.shape()[0], _ROWS_AT_ONCE):
+                    dy.renew_cg()
+                    every_row = dy.lookup_batch(table, list(range(start, min(start + _ROWS_AT_ONCE, rows))))
+                    (dy.sum_batches(dy.sum_elems(every_row)) * 0).backward()
+        self._adam.update()
         self._adam.set_clip_threshold(5)
         self._updates = 0
 

@@ -18,14 +18,12 @@ def choose_vocabulary(counts: Counter[str], min_count: int, limit: int) -> dict[
     return kept
 
 
-class Vocabulary:
+class Vocabulary(dict[str, int]):
     """Number 0 stands for nothing: an empty slot, or a field that training never met."""
 
     def __init__(self, features: Collection[str] | Mapping[str, int]) -> None:
-        self._numbers = {feature: number for number, feature in enumerate(features, 1)}
+        super().__init__(zip(features, range(1, len(features) + 1)))
+        self.size = len(self) + 1
 
-    def __len__(self) -> int:
-        return len(self._numbers) + 1
-
-    def __getitem__(self, feature: str) -> int:
-        return self._numbers.get(feature) or self._numbers.get(feature.partition("=")[0], 0)
+    def __missing__(self, feature: str) -> int:
+        return self.get(feature.partition("=")[0], 0)

@@ -93,15 +93,17 @@ class WordEncoder:
         self._size_ids = [vocabulary[size] for size in sizes]
         self._morph_slots = tables["morph_slots"] if settings.morphology == "sum" else 0
         self._numbers = lru_cache(CACHED_WORDS)(self._look_up)
+        self._tags_only = set(self._features) <= {"upos", "label"}  # then far fewer words differ
+        self._tag_numbers = lru_cache(CACHED_WORDS)(lambda upos, label: self._look_up(Word("_", upos, relation=label))[0])
 
         fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings).slots]
         self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
         self._has_lemma = "lemma" in fields
         # A concatenated vector gives its lemma two parts: the second has a table of its own.
         self._part = part = settings.width // 4 if settings.concatenate else settings.width
-        self._table = weights.table("words", len(vocabulary), part)
+        self._table = weights.table("words", vocabulary.size, part)
         self._second = (
-            weights.table("lemmas", len(vocabulary), part) if settings.concatenate and self._has_lemma else None
+            weights.table("lemmas", vocabulary.size, part) if settings.concatenate and self._has_lemma else None
         )
         self._morphs: LSTM | BiLSTM | None = None
         if tables["morph_slots"] and not self._morph_slots:
@@ -112,14 +114,17 @@ class WordEncoder:
         self.size = part * (slots + further) if settings.concatenate else part
 
     def _look_up(self, word: Word) -> tuple[list[int], list[int], list[int]]:
-        slots, morphs, letters = (
-            [self._vocabulary[feature] for feature in group] for group in describe(word, self._features, self._settings)
-        )
+        number, found = self._vocabulary.__getitem__, describe(word, self._features, self._settings)
+        slots, morphs, letters = [*map(number, found.slots)], [*map(number, found.morphs)], [*map(number, found.letters)]
         return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
 
     def slot_ids(self, tree: Tree, lesson: Lesson | None) -> list[Sequence[int]]:
         """For each slot, the embedding that each word puts in it."""
-        slots: list[Sequence[int]] = list(zip(*[self._numbers(word)[0] for word in tree.words]))
+        if self._tags_only:
+            numbers = [self._tag_numbers(word.upos, word.relation) for word in tree.words]
+        else:
+            numbers = [self._numbers(word)[0] for word in tree.words]
+        slots: list[Sequence[int]] = list(zip(*numbers))
         if lesson is not None:
             self._hide(slots, lesson)
         if self._size_ids:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.corpus.spelling import cased_like
-from imsurreal.nn.layers import best_classes
+from imsurreal.nn.layers import as_array
 from imsurreal.stages.tagger import Tagger
 
 
@@ -14,6 +14,8 @@ def _capitalize(form: str) -> str:
 
 
 CHANGES: tuple[Callable[[str], str], ...] = (str, _capitalize, str.upper, str.lower)
+# In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
+_RELUCTANCE = 2.5
 
 
 class Casing(Tagger):
@@ -42,7 +44,9 @@ class Casing(Tagger):
         ]
 
     def predict(self, draft: Draft) -> Draft:
-        labels = best_classes(self.output(self.encoder(draft, None)))
+        scores = as_array(self.output(self.encoder(draft, None))).reshape(-1, self.labels)
+        scores[1:, 0] += _RELUCTANCE
+        labels = scores.argmax(axis=1).tolist()
         starts = [span.start for span in draft.spans] if draft.contractions else range(len(labels))
         changes = {start: CHANGES[label] for start, label in zip(starts, labels) if label}
         forms = list(draft.words)
