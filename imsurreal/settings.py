@@ -46,6 +46,7 @@ class Settings:
 
     # Completion, inflection and contraction
     insertion_bonus: float = 0.0  # added to the log-probability of inserting any word
+    joint_sides: bool = True  # one narrower pair of completion LSTMs serves both sides of a head
     lexicon: bool = True
     speller: str = "tags"  # "tags" labels all letters at once; "steps" decodes one edit after another
 

@@ -100,9 +100,10 @@ def test_new_words_go_beyond_whole_subtrees():
     assert insert(Draft(tree, (see, old, owl)), insertions).lemmas == ["to", "see", "the", "old", "owl", ".", '"']
 
 
-def test_completion_is_bounded_and_keeps_the_given_order(dev_file):
+@pytest.mark.parametrize("joint", [True, False])
+def test_completion_is_bounded_and_keeps_the_given_order(joint, dev_file):
     references = read_corpus(dev_file, "deep", 10, None).references
-    settings = Settings(width=8, insertion_bonus=100)
+    settings = Settings(width=8, insertion_bonus=100, joint_sides=joint)
     stage = Completion(Weights(1), settings, Completion.survey([references], settings))
     for reference in references:
         given = reference.ordered

@@ -71,7 +71,7 @@ class Judge:
         seen = gold.without_added()  # this and the marks renumber the words, but keep their places
         if not self.marks:
             seen = without_marks(seen)
-        elif not any(word.lin for word in seen.tree.words):
+        elif self.track == "shallow" and not any(word.lin for word in seen.tree.words):
             seen = with_marks(seen)
         renumbered = sorted(zip(given, seen.sequence), key=lambda pair: ranks[pair[0]])
         return _cause(seen, [new for _, new in renumbered], self.score)

@@ -94,7 +94,9 @@ class WordEncoder:
         self._morph_slots = tables["morph_slots"] if settings.morphology == "sum" else 0
         self._numbers = lru_cache(CACHED_WORDS)(self._look_up)
         self._tags_only = set(self._features) <= {"upos", "label"}  # then far fewer words differ
-        self._tag_numbers = lru_cache(CACHED_WORDS)(lambda upos, label: self._look_up(Word("_", upos, relation=label))[0])
+        self._tag_numbers = lru_cache(CACHED_WORDS)(
+            lambda upos, label: self._look_up(Word("_", upos, relation=label))[0]
+        )
 
         fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings).slots]
         self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
@@ -115,7 +117,11 @@ class WordEncoder:
 
     def _look_up(self, word: Word) -> tuple[list[int], list[int], list[int]]:
         number, found = self._vocabulary.__getitem__, describe(word, self._features, self._settings)
-        slots, morphs, letters = [*map(number, found.slots)], [*map(number, found.morphs)], [*map(number, found.letters)]
+        slots, morphs, letters = (
+            [*map(number, found.slots)],
+            [*map(number, found.morphs)],
+            [*map(number, found.letters)],
+        )
         return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
 
     def slot_ids(self, tree: Tree, lesson: Lesson | None) -> list[Sequence[int]]:

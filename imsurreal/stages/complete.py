@@ -14,7 +14,7 @@ from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.corpus.tree import ADDED, Word, build_tree
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, best_classes, cross_entropy, embed
+from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, embed
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -69,22 +69,32 @@ def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
     return Draft(full, tuple(numbers[row] for row in sorted(keys, key=keys.__getitem__)))
 
 
-class _Side:
-    """The pair of LSTMs and the classifier for one side of the heads."""
+class _Sides:
+    """A pair of LSTMs and a classifier, for one side of the heads or for both. A row is one side of one head."""
 
-    def __init__(self, weights: Weights, name: str, size: int, actions: int) -> None:
-        self.size = size
+    def __init__(self, weights: Weights, name: str, sides: list[int], inputs: int, size: int, actions: int) -> None:
+        self.sides, self.size = sides, size
         self.symbols = weights.table(f"{name}.symbols", actions, size, 0.5)  # number 0 is the end of the subtree
-        self.as_head = Linear(weights, f"{name}.head", size, size)
+        self.as_dependent = Linear(weights, f"{name}.dependent", inputs, size) if inputs != size else lambda x: x
+        self._as_head = Linear(weights, f"{name}.head", inputs, len(sides) * size)
         self.forward, self.backward = (LSTM(weights, f"{name}.{way}", size, size) for way in ("forward", "backward"))
-        self.hidden = Linear(weights, f"{name}.hidden", 3 * size, 2 * size + 8)
+        self.hidden = Linear(weights, f"{name}.hidden", 2 * size + inputs, 2 * size + 8)
         self.output = Linear(weights, f"{name}.actions", 2 * size + 8, actions)
 
-    def upcoming(self, words: dy.Expression, rows: list[list[int]]) -> tuple[dy.Expression, list[list[int]]]:
+    def rows(self, draft: Draft) -> list[list[int]]:
+        return [row for rows in zip(*(outward(draft, side) for side in self.sides)) for row in rows]
+
+    def starts(self, words: dy.Expression) -> dy.Expression:
+        """What the forward LSTM reads first, (size, rows)."""
+        return dy.reshape(self._as_head(words), (self.size, len(self.sides) * column_count(words)))
+
+    def upcoming(self, members: dy.Expression, rows: list[list[int]]) -> tuple[dy.Expression, list[list[int]]]:
         """The backward LSTM's outputs, and for each row and pointer the column that covers all beyond it."""
-        columns = dy.concatenate_cols([words, embed(self.symbols, [0], self.size)])
-        outputs, where = self.backward.read(columns, [[len(rows), *row[:0:-1]] for row in rows])
-        return outputs, [places[::-1] for places in where]
+        columns = dy.concatenate_cols([members, embed(self.symbols, [0], self.size)])
+        end, full = column_count(members), [row for row in rows if len(row) > 1]
+        outputs, where = self.backward.read(columns, [[end], *([end, *row[:0:-1]] for row in full)])
+        found = iter(where[1:])  # most rows have no dependent, and they share one column
+        return outputs, [next(found)[::-1] if len(row) > 1 else where[0] for row in rows]
 
     def logits(self, parts: list[dy.Expression], lesson: Lesson | None) -> dy.Expression:
         return self.output(drop(dy.tanh(self.hidden(dy.concatenate(parts))), lesson))
@@ -97,7 +107,11 @@ class Completion(Stage):
         self._words = [Word(lemma, upos, relation=ADDED) for lemma, upos in tables["function_words"]]
         self._actions = {word: action for action, word in enumerate(self._words, 1)}
         size, actions = self._encoder.size, len(self._words) + 1
-        self._sides = {LEFT: _Side(weights, "left", size, actions), RIGHT: _Side(weights, "right", size, actions)}
+        if settings.joint_sides:
+            self._networks = [_Sides(weights, "both", [LEFT, RIGHT], size, 5 * size // 8, actions)]
+        else:
+            sides = {"left": LEFT, "right": RIGHT}
+            self._networks = [_Sides(weights, name, [side], size, size, actions) for name, side in sides.items()]
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -117,57 +131,59 @@ class Completion(Stage):
         gold, given = reference.gold, reference.ordered
         words, count = self._encoder(given, lesson), len(given.sequence)
         losses = []
-        for direction, side in self._sides.items():
-            rows = _as_places(given, outward(given, direction))
-            upcoming, beyond = side.upcoming(words, rows)
-            # Inputs are columns of: the words as dependents, the words as heads, then the function words written.
+        for network in self._networks:
+            rows, dependents = _as_places(given, network.rows(given)), network.as_dependent(words)
+            upcoming, beyond = network.upcoming(dependents, rows)
+            # Inputs are columns of: the words as dependents, the rows' starts, then the function words written.
             sequences, written, nexts, heads, actions = [], list[int](), [], [], []
-            for head, (_, *members) in enumerate(outward(gold, direction)):
-                sequence, pointer = [count + head], 0
+            for row, (_, *members) in enumerate(network.rows(gold)):
+                sequence, pointer = [count + row], 0
                 for member in (gold.tree.words[word] for word in members):
                     action = self._actions.get(member, -1) if member.added else MOVE
-                    if action < 0 or (action == MOVE and pointer + 1 == len(rows[head])):
+                    if action < 0 or (action == MOVE and pointer + 1 == len(rows[row])):
                         continue  # a function word too rare to learn, or a silent word with only such below it
-                    nexts.append(beyond[head][pointer])
+                    nexts.append(beyond[row][pointer])
                     actions.append(action)
                     pointer += action == MOVE
-                    sequence.append(rows[head][pointer] if action == MOVE else 2 * count + len(written))
+                    sequence.append(rows[row][pointer] if action == MOVE else count + len(rows) + len(written))
                     written += [action] * (action != MOVE)
-                nexts.append(beyond[head][pointer])
+                nexts.append(beyond[row][pointer])
                 actions.append(MOVE)
-                heads += [head] * len(sequence)
+                heads += [rows[row][0]] * len(sequence)
                 sequences.append(sequence)
-            inputs = [words, side.as_head(words), embed(side.symbols, written or [0], side.size)]
-            passed, where = side.forward.read(dy.concatenate_cols(inputs), sequences)
+            inputs = [dependents, network.starts(words), embed(network.symbols, written or [0], network.size)]
+            passed, where = network.forward.read(dy.concatenate_cols(inputs), sequences)
             passed = dy.select_cols(passed, [column for columns in where for column in columns])
-            logits = side.logits([passed, dy.select_cols(upcoming, nexts), dy.select_cols(words, heads)], lesson)
+            logits = network.logits([passed, dy.select_cols(upcoming, nexts), dy.select_cols(words, heads)], lesson)
             losses.append(dy.sum_batches(cross_entropy(logits, actions)))
         return dy.esum(losses)
 
     def predict(self, draft: Draft) -> Draft:
         draft = draft.without_added()
         words, insertions = self._encoder(draft, None), []
-        for direction, side in self._sides.items():
-            rows = outward(draft, direction)
-            for row, pointer, action in self._decode(side, words, _as_places(draft, rows)):
+        for network in self._networks:
+            rows = network.rows(draft)
+            for row, pointer, action in self._decode(network, words, _as_places(draft, rows)):
+                direction = network.sides[row % len(network.sides)]
                 insertions.append(Insertion(rows[row][0], direction, rows[row][pointer], self._words[action - 1]))
         return insert(draft, insertions[:MOST_IN_A_SENTENCE])
 
-    def _decode(self, side: _Side, words: dy.Expression, rows: list[list[int]]) -> list[tuple[int, int, int]]:
-        """The row, pointer and action of each word written on one side. All heads take their steps together."""
-        upcoming, beyond = side.upcoming(words, rows)
+    def _decode(self, network: _Sides, words: dy.Expression, rows: list[list[int]]) -> list[tuple[int, int, int]]:
+        """The row, pointer and action of each word written. All rows take their steps together."""
+        dependents = network.as_dependent(words)
+        upcoming, beyond = network.upcoming(dependents, rows)
         live, pointers, in_gap, written = list(range(len(rows))), [0] * len(rows), [0] * len(rows), []
-        state: State = side.forward.step(side.forward.project(side.as_head(words)), None)
+        state: State = network.forward.step(network.forward.project(network.starts(words)), None)
         bonus = dy.inputVector([0.0] + [self.settings.insertion_bonus] * len(self._words))
         while True:
             nexts = dy.select_cols(upcoming, [beyond[row][pointers[row]] for row in live])
-            logits = side.logits([state.output, nexts, dy.select_cols(words, live)], None)
+            logits = network.logits([state.output, nexts, dy.select_cols(words, [rows[row][0] for row in live])], None)
             going, inputs, symbols = [], [], list[int]()
             for column, (row, action) in enumerate(zip(live, best_classes(dy.colwise_add(logits, bonus)))):
                 if action != MOVE and in_gap[row] < MOST_IN_A_GAP:
                     in_gap[row] += 1
                     written.append((row, pointers[row], action))
-                    inputs.append(len(rows) + len(symbols))
+                    inputs.append(column_count(words) + len(symbols))
                     symbols.append(action)
                 elif pointers[row] + 1 < len(rows[row]):
                     pointers[row], in_gap[row] = pointers[row] + 1, 0
@@ -178,8 +194,8 @@ class Completion(Stage):
             if not going:
                 return written
             live = [live[column] for column in going]
-            columns = dy.concatenate_cols([words, embed(side.symbols, symbols or [0], side.size)])
-            state = side.forward.step(side.forward.project(dy.select_cols(columns, inputs)), state.select(going))
+            columns = dy.concatenate_cols([dependents, embed(network.symbols, symbols or [0], network.size)])
+            state = network.forward.step(network.forward.project(dy.select_cols(columns, inputs)), state.select(going))
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu([reference.gold for reference in references], self.outcomes(references))

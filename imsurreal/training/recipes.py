@@ -50,13 +50,15 @@ _OURS_BY_TASK: dict[str, Changes] = {
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
     "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
-    "gen": {"epochs": 12, "max_step": 80_000, "insertion_bonus": 0.8},
+    "gen": {"dropout": 0.15, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
     "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
 }
-_PAPERS = Settings(context="bilstm", speller="steps", global_loss=False, head_vector=False, exact_limit=0, width=128)
+_PAPERS = Settings(
+    context="bilstm", speller="steps", joint_sides=False, global_loss=False, head_vector=False, exact_limit=0, width=128
+)
 # The papers score lower-cased text and have no case stage. Ours is added so that their output can be read.
 _PAPERS_BY_TASK: dict[str, Changes] = {
     "case": {name: getattr(_OURS, name) for name in Settings.__dataclass_fields__} | dict(_OURS_BY_TASK["case"]),
