@@ -114,6 +114,14 @@ def test_cells_set_ours_beside_the_published_figure(unbroken):
     assert str(unbroken.parent) not in json.dumps(result)
 
 
+def test_the_deep_tables_have_a_completion_column(data, tmp_path):
+    tables = run("replicate", "--data", data, "--out", tmp_path, "--recipes", "default", "--tables", "2,4").stdout
+    result = json.loads((tmp_path / "results/default/deep/en_gum/seed1.json").read_text())
+    assert sum(result["dev"]["lin"]["causes"].values()) == 8
+    for figures in (result["test"]["en_gum"], result["dev"]["comp"], result["dev"]["final"]):
+        assert f" → {figures['bleu']:.2f} (" in tables
+
+
 def test_results_alone_finish_a_job_wherever_the_data_lies(data, unbroken, tmp_path):
     shutil.copytree(data, tmp_path / "moved")
     shutil.copytree(unbroken / "results", tmp_path / "out" / "results")
