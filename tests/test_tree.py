@@ -8,6 +8,7 @@ from support import conllu, random_heads, sentences
 from imsurreal.corpus.domains import combine, domains, ordered_domains, projective_order, spoken
 from imsurreal.corpus.draft import spaces_in
 from imsurreal.corpus.tree import Word, build_tree
+from imsurreal.errors import InputError
 
 
 def random_tree(rng, silent=0.0):
@@ -75,3 +76,11 @@ def test_silent_words_lose_none_of_their_dependents():
 def test_spaces_in_a_text():
     assert spaces_in("Le Havre, hm.", ["Le Havre", ",", "hm", "."]) == (False, True, False, True)
     assert spaces_in("Le Mans", ["Le", "Havre"]) is None
+
+
+@pytest.mark.parametrize(
+    ("count", "heads"), [(0, []), (2, [-1]), (2, [2, 0]), (2, [-2, -1]), (2, [1, 0]), (3, [-1, 2, 1]), (3, [-1, -1, 2])]
+)
+def test_heads_that_make_no_tree_are_refused(count, heads):
+    with pytest.raises(InputError, match="counted from 0"):
+        build_tree([Word(f"owl{number}") for number in range(count)], heads)

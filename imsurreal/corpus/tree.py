@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from imsurreal.errors import InputError
+
 Track = Literal["shallow", "deep"]
 
 DEEP_RELATIONS = frozenset(
@@ -79,9 +81,10 @@ class Tree:
 def build_tree(words: Sequence[Word], heads: Sequence[int], sent_id: str | None = None) -> tuple[Tree, list[int]]:
     """Build a tree from rows in any order. Also return, for each row, its word's number in the tree.
 
-    `heads` holds row indices, -1 for a root, and has no cycle. Further roots become dependents of the first in
-    content order.
+    `heads` holds row indices, -1 for a root. Further roots become dependents of the first in content order.
     """
+    if len(heads) != len(words) or not words or min(heads) < -1 or max(heads) >= len(words):
+        raise InputError("a tree needs words, and for each a head: a word's index, counted from 0, or -1 for the root")
     dependents: list[list[int]] = [[] for _ in range(len(words) + 1)]  # the last entry lists the roots
     for row, head in enumerate(heads):
         dependents[head].append(row)
@@ -102,6 +105,8 @@ def build_tree(words: Sequence[Word], heads: Sequence[int], sent_id: str | None 
             siblings.sort(key=keys.__getitem__)
         rows += siblings
         new_heads += [number] * len(siblings)
+    if len(rows) < len(words):
+        raise InputError("the heads form a cycle; they are indices counted from 0, with -1 for the root")
     numbers = [0] * len(rows)
     for number, row in enumerate(rows):
         numbers[row] = number
