@@ -1,5 +1,6 @@
 """`imsurreal replicate`: the published tables beside ours."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -63,7 +64,8 @@ def replicate(
     click.echo(f"{len(waiting)} of {len(jobs_of(rows))} jobs are still to do: about {hours:.1f} CPU hours", err=True)
     if dry_run:
         for job in jobs_of(rows):
-            click.echo(f"{job.name}\t{f'about {estimate_seconds(job) / 60:.0f} min' if job in waiting else 'finished'}")
+            minutes = math.ceil(estimate_seconds(job) / 60)
+            click.echo(f"{job.name}\t{f'about {minutes} min' if job in waiting else 'finished'}")
         for table, name, obstacle in dict.fromkeys((r.table, r.treebank, r.obstacle) for r in rows if r.obstacle):
             click.echo(f"Cannot run table {table}, {name}: {obstacle}", err=True)
         return
