@@ -48,6 +48,7 @@ class Settings:
     insertion_bonus: float = 0.0  # added to the log-probability of inserting any word
     joint_sides: bool = True  # one narrower pair of completion LSTMs serves both sides of a head
     lexicon: bool = True
+    sandhi: bool = False  # count, rather than learn, which forms follow from the next word's first letter
     speller: str = "tags"  # "tags" labels all letters at once; "steps" decodes one edit after another
 
     # Training

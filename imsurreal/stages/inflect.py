@@ -1,4 +1,4 @@
-"""Inflection (paper section 2.4): the lexicon, then the network, then the lemma itself as a last resort."""
+"""Inflection (paper section 2.4): the lexicon and sandhi rules, then the network, then the lemma itself as a last resort."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from imsurreal.nn.words import CACHED_WORDS
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
 from imsurreal.stages.lexicon import Lexicon, build_lexicon
+from imsurreal.stages.sandhi import Rules, build_sandhi, settled
 
 LONGEST_LEMMA = 60  # longer ones are addresses and the like, and stay as they are
 
@@ -34,6 +35,7 @@ class Inflection(Stage):
         self._lexicon = Lexicon(tables["lexicon"]) if settings.lexicon else None
         self._certain_form = lru_cache(CACHED_WORDS)(self._look_up)
         self._frequent: dict[str, int] = tables["frequent"]
+        self._sandhi: Rules = tables.get("sandhi", {})
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -50,6 +52,8 @@ class Inflection(Stage):
         tables = survey_context(cls.inputs(treebanks), settings)
         tables |= survey_spellings((pair for pair in pairs if len(pair[0]) <= LONGEST_LEMMA), settings)
         tables["frequent"] = {form: count for (_, form), count in pairs.items() if count >= 10}
+        if settings.lexicon and settings.sandhi:
+            tables["sandhi"] = build_sandhi(_words_and_forms(each.gold) for each in treebanks[0])
         return tables | ({"lexicon": build_lexicon(examples)} if settings.lexicon else {})
 
     def _look_up(self, word: Word) -> str | None:
@@ -77,6 +81,8 @@ class Inflection(Stage):
     def predict(self, draft: Draft) -> Draft:
         words = [draft.tree.words[word] for word in draft.sequence]
         forms = [self._certain_form(word) or "" for word in words]
+        for place, spelling in settled(self._sandhi, words, [place for place, form in enumerate(forms) if not form]):
+            forms[place] = cased_like(words[place].lemma, spelling)
         if doubtful := [place for place, form in enumerate(forms) if not form]:
             contexts = dy.select_cols(self._encoder(Draft(draft.tree, draft.order), None), doubtful)
             sources = [letters(words[place].lemma) for place in doubtful]

@@ -56,6 +56,8 @@ _OURS_BY_TASK: dict[str, Changes] = {
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
 }
+# A network that must also find agreement in the tree learns less of the next word's first letter.
+_BARE_INFLECTION = {"encoder": "tree", "sandhi": True}
 _PAPERS = Settings(
     context="bilstm", speller="steps", joint_sides=False, global_loss=False, head_vector=False, exact_limit=0, width=128
 )
@@ -66,7 +68,7 @@ _PAPERS_BY_TASK: dict[str, Changes] = {
 }
 
 RECIPES = {
-    "default": Recipe("tsp", "if it helps", True, True, _OURS, _OURS_BY_TASK, True, {"encoder": "tree"}),
+    "default": Recipe("tsp", "if it helps", True, True, _OURS, _OURS_BY_TASK, True, _BARE_INFLECTION),
     "sr19": Recipe(
         "lin",
         "never",
