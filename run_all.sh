@@ -27,7 +27,7 @@ set_up() {
   echo "Installing into $venv" >&2
   [[ -x $venv/bin/pip ]] || "${PYTHON:-python3}" -m venv "$venv"
   "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root$1" >&2
-  touch "$stamp"
+  touch "$stamp" "$venv/built"
 }
 
 imsurreal() { "$venv/bin/imsurreal" "$@"; }
