@@ -1,4 +1,4 @@
-"""Inflection (paper section 2.4): the lexicon and sandhi rules, then the network, then the lemma itself as a last resort."""
+"""Inflection (paper section 2.4): the lexicon and sandhi rules, then the network, and failing all, the lemma."""
 
 from collections import Counter
 from collections.abc import Sequence
