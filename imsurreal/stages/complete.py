@@ -33,15 +33,21 @@ class Insertion(NamedTuple):
     word: Word
 
 
-def outward(draft: Draft, side: int) -> list[list[int]]:
-    """For each given word in order, the word and then its dependents on one side, nearest first."""
+def outward(draft: Draft, sides: Sequence[int]) -> list[list[int]]:
+    """For each given word in order and each side, the word and then its dependents there, nearest first."""
     tree, places = draft.tree, positions(draft.tree, draft.sequence)
-    rows = []
-    for head in draft.sequence:
-        if not tree.words[head].added:
-            there = [word for word in tree.dependents[head] if 0 < side * (places[word] - places[head]) < math.inf]
-            rows.append([head, *sorted(there, key=places.__getitem__, reverse=side == LEFT)])
-    return rows
+    left: list[list[int]] = [[] for _ in places]
+    right: list[list[int]] = [[] for _ in places]
+    for word in sorted(range(1, len(tree)), key=places.__getitem__):
+        head = tree.heads[word]
+        if places[word] < math.inf:
+            (left if places[word] < places[head] else right)[head].append(word)
+    return [
+        [head, *(left[head][::-1] if side == LEFT else right[head])]
+        for head in draft.sequence
+        if not tree.words[head].added
+        for side in sides
+    ]
 
 
 def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
@@ -80,9 +86,6 @@ class _Sides:
         self.forward, self.backward = (LSTM(weights, f"{name}.{way}", size, size) for way in ("forward", "backward"))
         self.hidden = Linear(weights, f"{name}.hidden", 2 * size + inputs, 2 * size + 8)
         self.output = Linear(weights, f"{name}.actions", 2 * size + 8, actions)
-
-    def rows(self, draft: Draft) -> list[list[int]]:
-        return [row for rows in zip(*(outward(draft, side) for side in self.sides)) for row in rows]
 
     def starts(self, words: dy.Expression) -> dy.Expression:
         """What the forward LSTM reads first, (size, rows)."""
@@ -132,11 +135,11 @@ class Completion(Stage):
         words, count = self._encoder(given, lesson), len(given.sequence)
         losses = []
         for network in self._networks:
-            rows, dependents = _as_places(given, network.rows(given)), network.as_dependent(words)
+            rows, dependents = _as_places(given, outward(given, network.sides)), network.as_dependent(words)
             upcoming, beyond = network.upcoming(dependents, rows)
             # Inputs are columns of: the words as dependents, the rows' starts, then the function words written.
             sequences, written, nexts, heads, actions = [], list[int](), [], [], []
-            for row, (_, *members) in enumerate(network.rows(gold)):
+            for row, (_, *members) in enumerate(outward(gold, network.sides)):
                 sequence, pointer = [count + row], 0
                 for member in (gold.tree.words[word] for word in members):
                     action = self._actions.get(member, -1) if member.added else MOVE
@@ -162,7 +165,7 @@ class Completion(Stage):
         draft = draft.without_added()
         words, insertions = self._encoder(draft, None), []
         for network in self._networks:
-            rows = network.rows(draft)
+            rows = outward(draft, network.sides)
             for row, pointer, action in self._decode(network, words, _as_places(draft, rows)):
                 direction = network.sides[row % len(network.sides)]
                 insertions.append(Insertion(rows[row][0], direction, rows[row][pointer], self._words[action - 1]))
