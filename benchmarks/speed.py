@@ -22,13 +22,14 @@ from measuring import CORES, IMSURREAL, Run, blocks_of, first_answer, median_run
 from imsurreal.corpus import limits
 from imsurreal.replication.inventory import Inventory, Kind
 
-# Our recipe, the track, and the steps that are timed for us and for the original.
+# Our recipe, the track, and the steps that are timed for us and for the original. Our time includes setting up
+# and saving, and the original's does not. Shorter runs would measure that, and the luck of the sentences drawn.
 TRAINING = {
-    "tsp": ("default", "shallow", 8_000, 400),
-    "lin": ("sr19", "shallow", 1_000, 100),
-    "swap": ("default", "shallow", 4_000, 400),
-    "inf": ("default", "shallow", 8_000, 400),
-    "gen": ("default", "deep", 4_000, 400),
+    "tsp": ("default", "shallow", 16_000, 800),
+    "lin": ("sr19", "shallow", 3_000, 400),
+    "swap": ("default", "shallow", 16_000, 800),
+    "inf": ("default", "shallow", 16_000, 800),
+    "gen": ("default", "deep", 16_000, 800),
 }
 _OUR_TRAINING = """
 import sys, imsurreal
