@@ -8,12 +8,13 @@ from contextlib import contextmanager
 
 import pytest
 import toy
-from support import run
+from support import DATA, ROOT, needs_data, run
 
 from imsurreal.corpus.prepare import prepare_file
 from imsurreal.replication import published
 from imsurreal.replication.grid import TABLES, jobs_of, plan
 from imsurreal.replication.job import Job
+from imsurreal.replication.tables import markdown
 
 QUICK = ["--recipes", "default", "--tables", "1,3,lin*", "--treebanks", "en_gum,en_ewt,en_pud"]
 
@@ -171,3 +172,9 @@ def test_a_cluster_survives_the_loss_of_a_worker(data, unbroken, tmp_path):
             assert client.wait(180) == 0
     assert (tmp_path / "tables.md").read_bytes() == (unbroken / "tables.md").read_bytes()
     assert any("resumed" in log.read_text() for log in tmp_path.glob("work/**/log.txt"))
+
+
+@needs_data
+def test_the_documented_tables_are_those_of_the_committed_results():
+    rows = plan(DATA, ["all"], ["default", "sr19", "thesis"], [], [1])
+    assert markdown(rows, ROOT / "docs") == (ROOT / "docs/tables.md").read_text(encoding="utf-8")
