@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import QUICK
-from support import run
+from support import DATA, needs_data, run
 
 import imsurreal
 from imsurreal.model_file import load_model
@@ -40,6 +40,16 @@ def test_each_decoder(decoder, trained, dev_file):
 @pytest.mark.parametrize("task", ["tsp-full", "lin-full"])
 def test_ordering_the_whole_sentence(task, trained, dev_file):
     assert reloaded_score(trained({"beam_size": 4, "max_step": 1000}, tasks=[task]), dev_file) > 40
+
+
+@needs_data
+@pytest.mark.parametrize("decoder", ["l2r", "r2l"])
+def test_a_beam_over_the_whole_sentence_learns_real_sentences(decoder, tmp_path):
+    """The toy's sentences are too short to show it: with the hinge alone, BLEU stays under 20."""
+    changes = {"decoders": (decoder,), "marks": False, "width": 32, "max_step": 800, "learning_rate": 0.01}
+    treebank = DATA / "UD" / "en_gum-ud-train.conllu.xz"
+    imsurreal.train(treebank, tmp_path / "m", tasks=["lin-full"], first_train=600, changes=changes)
+    assert load_model(tmp_path / "m").stages[0].record["dev"] > 25
 
 
 @pytest.mark.parametrize("features", [("upos", "label", "morph"), ()])

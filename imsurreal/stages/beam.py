@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from imsurreal.corpus.draft import Reference
@@ -65,9 +66,13 @@ class Decoder:
             ]
 
     def loss(
-        self, encoded: dy.Expression, division: Division, width: int, gold: list[list[int]]
+        self, encoded: dy.Expression, division: Division, width: int, gold: list[list[int]], *, guided: bool = False
     ) -> list[dy.Expression]:
-        """The terms of a hinge of gold against each wrong hypothesis, wherever gold left the beam or a tour ended."""
+        """The terms of a hinge of gold against each wrong hypothesis, wherever gold left the beam or a tour ended.
+
+        A whole sentence must be `guided`. Its beam holds only the best of very many rivals, and a hinge against those
+        alone is lowest when all words score alike, so the network learns nothing.
+        """
         search, steps = self.search(encoded, division, width, gold)
         slopes: Counter[int] = Counter()
         for right, wrong in search.violations:
@@ -85,6 +90,23 @@ class Decoder:
                     factors.append(slope)
             if cells:
                 terms.append(dy.select_cols(step.gains, cells) * dy.inputVector(factors))
+        if not guided:
+            return terms
+        order = [division.words[index] for index in gold[0]]
+        return [term / width for term in terms] + self._guidance(search, steps, order, height)
+
+    def _guidance(self, search: Search, steps: list[_Step], order: list[int], height: int) -> list[dy.Expression]:
+        """The cross-entropy of each gold word among those still to be placed, for one tour that grows at one end."""
+        waiting = order if self._sides == [RIGHT] else order[::-1]
+        terms, number = [], 0
+        for step, following in pairwise(steps):
+            first = height * step.live.index(number)
+            gains = dy.select_cols(step.gains, [first + word for word in waiting])
+            terms.append(dy.pickneglogsoftmax(dy.transpose(gains), 0))
+            grown = [child for child in following.live if search.history[child][:2] == (number, waiting[0])]
+            if not grown:  # gold breaks its own marks
+                break
+            number, waiting = grown[0], waiting[1:]
         return terms
 
 
@@ -120,7 +142,8 @@ class BeamOrder(Order):
             return None
         encoded, gold = self.encoder(division.tree, lesson), division.orders_in(reference.ordered.sequence)
         width = self._width(division)
-        terms = [term for each in self.decoders.values() for term in each.loss(encoded, division, width, gold)]
+        losses = [each.loss(encoded, division, width, gold, guided=self.whole) for each in self.decoders.values()]
+        terms = [term for loss in losses for term in loss]
         return dy.esum(terms) if terms else None
 
     def rankings(self, division: Division, count: int) -> list[Ranking]:
