@@ -8,7 +8,7 @@ from typing import Any
 from imsurreal.corpus.draft import Draft
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import BiLSTM, Linear, side_by_side
+from imsurreal.nn.layers import BiLSTM, Linear, side_by_side, take
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
@@ -75,7 +75,7 @@ class ContextEncoder:
             repeats.append(self._first_repeat + odd[token] + 2 * (last_places[token] == place))
         slots.append(repeats)
 
-        columns = dy.concatenate_cols([dy.select_cols(words, order) + summed(self._table, slots), self._outside])
+        columns = dy.concatenate_cols([take(words, order) + summed(self._table, slots), self._outside])
         picks: list[int] = []
         for place, head in enumerate(head_places):
             picks += (place - 1 if place else count, place, place + 1, min(place + 2, count), head, count - 1)

@@ -2,7 +2,7 @@
 
 from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import Linear, attend, membership
+from imsurreal.nn.layers import Linear, attend, membership, take
 from imsurreal.nn.weights import Weights
 
 LAYERS = 3
@@ -24,6 +24,6 @@ class GraphAttention:
         senders, receivers = everyone + everyone[1:] + heads, everyone + heads + everyone[1:]
         members = membership(receivers, len(tree))
         for message, query, energy in self._layers:
-            sent = dy.select_cols(message(words), senders)
-            words = dy.tanh(attend(sent, energy(dy.tanh(sent + dy.select_cols(query(words), receivers))), members))
+            sent = take(message(words), senders)
+            words = dy.tanh(attend(sent, energy(dy.tanh(sent + take(query(words), receivers))), members))
         return words

@@ -1,7 +1,8 @@
 """Layers over matrices whose columns are words, letters or hypotheses.
 
 DyNet spends its time on each operation rather than on each number, so a sentence is always handled as one matrix.
-Slices are taken with `reshape` and `select_cols`, whose gradients are many times cheaper than `pick_range`'s.
+Its operations on rows and columns (`select_cols`, `transpose`, `colwise_add`) work out the place of every number
+anew, and take 5 to 100 times as long as a copy. Those on batches do not, and `reshape` makes a batch at no cost.
 """
 
 from collections.abc import Sequence
@@ -19,6 +20,20 @@ from imsurreal.nn.weights import Weights
 def column_count(columns: dy.Expression) -> int:
     shape = columns.dim()[0]
     return shape[1] if len(shape) > 1 else 1
+
+
+def take(columns: dy.Expression, picks: list[int]) -> dy.Expression:
+    """The picked columns, side by side."""
+    shape = columns.dim()[0]
+    batch = dy.reshape(columns, shape[:1], shape[1] if len(shape) > 1 else 1)
+    return dy.reshape(dy.pick_batch_elems(batch, picks), (shape[0], len(picks)))
+
+
+def inner_products(left: dy.Expression, right: dy.Expression) -> dy.Expression:
+    """transpose(left) * right: a row for each column of `left`, and a column for each of `right`."""
+    if (count := column_count(right)) > 100:  # one product for each column is now slower than transposing
+        return dy.transpose(left) * right
+    return dy.reshape(dy.reshape(right, (1, right.dim()[0][0]), count) * left, (column_count(left), count))
 
 
 def as_array(expression: dy.Expression) -> NDArray[np.float32]:
@@ -49,7 +64,7 @@ def embed(table: dy.LookupParameters, ids: list[int], size: int) -> dy.Expressio
 
 def side_by_side(columns: dy.Expression, picks: list[int], group: int) -> dy.Expression:
     """Stack each run of `group` picked columns into one column."""
-    return dy.reshape(dy.select_cols(columns, picks), (columns.dim()[0][0] * group, len(picks) // group))
+    return dy.reshape(take(columns, picks), (columns.dim()[0][0] * group, len(picks) // group))
 
 
 def membership(owners: list[int], count: int) -> dy.Expression:
@@ -60,8 +75,8 @@ def membership(owners: list[int], count: int) -> dy.Expression:
 def attend(values: dy.Expression, energies: dy.Expression, members: dy.Expression) -> dy.Expression:
     """Average each owner's columns of `values` by the softmax of `energies` (1, columns); zero if it has none."""
     weights = dy.exp(dy.tanh(energies * 0.125) * 8)  # bounded, so that no sum overflows
-    totals = (weights * members) * dy.transpose(members)
-    return dy.cmult(values, dy.ones((values.dim()[0][0], 1)) * dy.cdiv(weights, totals)) * members
+    shares = dy.cdiv(dy.transpose(weights), members * dy.transpose(weights * members))
+    return values * dy.cmult(members, shares * dy.ones((1, column_count(members))))
 
 
 class Linear:
@@ -75,10 +90,8 @@ class Linear:
 
     def __call__(self, columns: dy.Expression) -> dy.Expression:
         if self._pad and (count := column_count(columns)) < 3:
-            product = dy.select_cols(self.matrix * dy.select_cols(columns, [0, count - 1, 0]), list(range(count)))
-        else:
-            product = self.matrix * columns
-        return product if self.bias is None else dy.colwise_add(product, self.bias)
+            return take(self(take(columns, [0, count - 1, 0])), list(range(count)))
+        return self.matrix * columns if self.bias is None else dy.affine_transform([self.bias, self.matrix, columns])
 
 
 class State(NamedTuple):
@@ -86,7 +99,7 @@ class State(NamedTuple):
     memory: dy.Expression
 
     def select(self, columns: list[int]) -> "State":
-        return State(dy.select_cols(self.output, columns), dy.select_cols(self.memory, columns))
+        return State(take(self.output, columns), take(self.memory, columns))
 
 
 INPUT, FORGET, OUTPUT, UPDATE = range(4)
@@ -94,7 +107,7 @@ INPUT, FORGET, OUTPUT, UPDATE = range(4)
 
 @lru_cache(maxsize=256)
 def gate_columns(count: int) -> list[list[int]]:
-    """Where each gate lies once (4 * size, count) is reshaped to (size, 4 * count)."""
+    """Where each gate lies once (4 * size, count) is cut into 4 * count vectors."""
     return [list(range(gate, 4 * count, 4)) for gate in range(4)]
 
 
@@ -105,11 +118,11 @@ class LSTM:
         self.size = size
         self._input = Linear(weights, f"{name}.input", inputs, 4 * size, bias=False)
         self.recurrent = Linear(weights, f"{name}.recurrent", size, 4 * size, bias=False, gain=0.5)
-        self._bias = weights.vector(f"{name}.bias", 4 * size, centre=np.repeat(np.arange(4) == FORGET, size))
+        self._input.bias = weights.vector(f"{name}.bias", 4 * size, centre=np.repeat(np.arange(4) == FORGET, size))
 
     def project(self, columns: dy.Expression) -> dy.Expression:
         """The inputs' share of the gates, (4 * size, count), computed once however often they are read."""
-        return dy.colwise_add(self._input(columns), self._bias)
+        return self._input(columns)
 
     def step(self, projected: dy.Expression, state: State | None) -> State:
         if state is None:
@@ -118,14 +131,16 @@ class LSTM:
 
     def cell(self, gates: dy.Expression, memory: dy.Expression | None = None, *, forgotten: bool = False) -> State:
         """Open the gates. `forgotten` says that `memory` has been through forget gates already."""
-        count = column_count(gates)
+        size, count, pick = self.size, column_count(gates), dy.pick_batch_elems
         where = gate_columns(count)
-        gates = dy.reshape(gates, (self.size, 4 * count))
+        gates = dy.reshape(gates, (size,), 4 * count)
         opened = dy.logistic(gates)
-        new = dy.cmult(dy.select_cols(opened, where[INPUT]), dy.tanh(dy.select_cols(gates, where[UPDATE])))
+        new = dy.cmult(pick(opened, where[INPUT]), dy.tanh(pick(gates, where[UPDATE])))
         if memory is not None:
-            new = new + (memory if forgotten else dy.cmult(dy.select_cols(opened, where[FORGET]), memory))
-        return State(dy.cmult(dy.select_cols(opened, where[OUTPUT]), dy.tanh(new)), new)
+            memory = dy.reshape(memory, (size,), count)
+            new = new + (memory if forgotten else dy.cmult(pick(opened, where[FORGET]), memory))
+        output = dy.cmult(pick(opened, where[OUTPUT]), dy.tanh(new))
+        return State(dy.reshape(output, (size, count)), dy.reshape(new, (size, count)))
 
     def read(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> tuple[dy.Expression, list[list[int]]]:
         """Run over sequences of column numbers. Return all outputs, and each sequence's columns among them."""
@@ -137,7 +152,7 @@ class LSTM:
             if len(sequences[live[-1]]) <= time:
                 live = [index for index in live if len(sequences[index]) > time]
                 state = state and state.select(list(range(len(live))))
-            state = self.step(dy.select_cols(projected, [sequences[index][time] for index in live]), state)
+            state = self.step(take(projected, [sequences[index][time] for index in live]), state)
             outputs.append(state.output)
             for column, index in enumerate(live, filled):
                 where[index].append(column)
@@ -160,15 +175,15 @@ class LSTM:
         for level in levels:
             if state is not None and len(above) + len(level) > 2:
                 state = state.select([ranks[parents[node]] for node in level])
-            state, above = self.step(dy.select_cols(projected, [items[node] for node in level]), state), level
+            state, above = self.step(take(projected, [items[node] for node in level]), state), level
             outputs.append(state.output)
         starts = [0, *accumulate(map(len, levels))]
-        return dy.select_cols(dy.concatenate_cols(outputs), [starts[d] + rank for d, rank in zip(depths, ranks)])
+        return take(dy.concatenate_cols(outputs), [starts[d] + rank for d, rank in zip(depths, ranks)])
 
     def summarize(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> dy.Expression:
         """The last output of each sequence; none may be empty."""
         outputs, where = self.read(columns, sequences)
-        return dy.select_cols(outputs, [places[-1] for places in where])
+        return take(outputs, [places[-1] for places in where])
 
 
 class BiLSTM:
@@ -182,8 +197,8 @@ class BiLSTM:
         """One column for each item of each sequence, end to end."""
         ahead, where_ahead = self._forward.read(columns, sequences)
         back, where_back = self._backward.read(columns, [sequence[::-1] for sequence in sequences])
-        ahead = dy.select_cols(ahead, [column for places in where_ahead for column in places])
-        return ahead + dy.select_cols(back, [column for places in where_back for column in reversed(places)])
+        ahead = take(ahead, [column for places in where_ahead for column in places])
+        return ahead + take(back, [column for places in where_back for column in reversed(places)])
 
     def summarize(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> dy.Expression:
         backwards = [sequence[::-1] for sequence in sequences]

@@ -4,7 +4,7 @@ import random
 
 from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import BiLSTM
+from imsurreal.nn.layers import BiLSTM, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 
@@ -38,4 +38,4 @@ class SerializedEncoder:
         sequence = serialize(tree, self._style, lesson.random if lesson else random.Random(len(tree)))
         outputs = self._lstm(dy.concatenate_cols([words, self._brackets]), [sequence])
         places = {item: place for place, item in enumerate(sequence)}
-        return dy.select_cols(outputs, [places[word] for word in range(len(tree))])
+        return take(outputs, [places[word] for word in range(len(tree))])

@@ -9,7 +9,7 @@ import numpy as np
 
 from imsurreal.corpus.spelling import DELETE, KEEP, apply_edits, find_edits
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, BiLSTM, Linear, State, as_array, best_classes, cross_entropy, embed
+from imsurreal.nn.layers import LSTM, BiLSTM, Linear, State, as_array, best_classes, cross_entropy, embed, take
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -73,9 +73,9 @@ class TagSpeller(_Speller):
             for start in range(first, first + len(source) + 1):
                 picks += range(start, start + span)
             owners += [owner] * (len(source) + 1)
-        windows = dy.select_cols(embed(self._table, ids, self.LETTER_SIZE), picks)
+        windows = take(embed(self._table, ids, self.LETTER_SIZE), picks)
         around = self._around(dy.reshape(windows, (span * self.LETTER_SIZE, len(owners))))
-        hidden = dy.tanh(around + dy.select_cols(self._context(contexts), owners))
+        hidden = dy.tanh(around + take(self._context(contexts), owners))
         return self._output(drop(dy.tanh(self._hidden(hidden)) + hidden, lesson))
 
     def loss(
@@ -95,7 +95,7 @@ class TagSpeller(_Speller):
             if known and spelling not in known:
                 rivals = [best[start:end], *(self._ids_of(find_edits(source, form)) for form in known)]
                 cells = [place * height + label for rival in rivals for place, label in enumerate(rival, start)]
-                picked = dy.select_cols(dy.reshape(logits, (1, height * len(best))), cells)
+                picked = take(dy.reshape(logits, (1, height * len(best))), cells)
                 totals = as_array(picked).reshape(len(rivals), -1).sum(axis=1)
                 totals[1:] += self.ATTESTED_BONUS
                 spelling = [spelling, *known][int(np.argmax(totals))]
@@ -132,7 +132,7 @@ class StepSpeller(_Speller):
         self, letters: dy.Expression, words: dy.Expression, pointers: list[int], owners: list[int], last: list[int]
     ) -> dy.Expression:
         previous = embed(self._previous, last, self.LETTER_SIZE)
-        return dy.concatenate([dy.select_cols(letters, pointers), dy.select_cols(words, owners), previous])
+        return dy.concatenate([take(letters, pointers), take(words, owners), previous])
 
     def loss(
         self, contexts: dy.Expression, sources: Sequence[str], targets: Sequence[str], lesson: Lesson
@@ -150,7 +150,7 @@ class StepSpeller(_Speller):
                 pointers.append(pointer)
                 pointer += step in (KEEP, DELETE)
         outputs, where = self._decoder.read(self._inputs(letters, words, pointers, owners, last), sequences)
-        in_order = dy.select_cols(outputs, [column for columns in where for column in columns])
+        in_order = take(outputs, [column for columns in where for column in columns])
         return dy.sum_batches(cross_entropy(self._output(drop(in_order, lesson)), labels))
 
     def spell(self, contexts: dy.Expression, sources: Sequence[str], attested: Sequence[Sequence[str]]) -> list[str]:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import FORGET, LSTM, Linear, State, attend, gate_columns, membership
+from imsurreal.nn.layers import FORGET, LSTM, Linear, State, attend, gate_columns, membership, take
 from imsurreal.nn.weights import Weights
 
 
@@ -27,10 +27,10 @@ class TreeLSTM:
         owners = [[heads[word] - above[0] for word in level] for above, level in pairwise(levels)]
         up = self._bottom_up(words, heads, levels, owners)
         projected = self._down.project(up if self._chained else words)
-        state = self._down.step(dy.select_cols(projected, [0]), None)
+        state = self._down.step(take(projected, [0]), None)
         outputs = [state.output]
         for level, owner in zip(levels[1:], owners):
-            state = self._down.step(dy.select_cols(projected, level), state.select(owner))
+            state = self._down.step(take(projected, level), state.select(owner))
             outputs.append(state.output)
         return up, dy.concatenate_cols(outputs)
 
@@ -42,20 +42,20 @@ class TreeLSTM:
         projected = lstm.project(words)
         by_gate = dy.reshape(projected, (size, 4 * len(heads)))
         queries = self._query(words) if self._attention else None
-        state: State = lstm.cell(dy.select_cols(projected, levels[-1]))
+        state: State = lstm.cell(take(projected, levels[-1]))
         outputs = [state.output]
         for depth in range(len(levels) - 2, -1, -1):
             level, below = levels[depth], levels[depth + 1]
             members = membership(owners[depth], len(level))
             heard = lstm.recurrent(state.output)  # (4 * size, below)
-            own_forget = dy.select_cols(dy.reshape(heard, (size, 4 * len(below))), gate_columns(len(below))[FORGET])
-            forget = dy.logistic(own_forget + dy.select_cols(by_gate, [4 * heads[word] + FORGET for word in below]))
+            own_forget = take(dy.reshape(heard, (size, 4 * len(below))), gate_columns(len(below))[FORGET])
+            forget = dy.logistic(own_forget + take(by_gate, [4 * heads[word] + FORGET for word in below]))
             if queries is None:
                 pooled = heard * members
             else:
-                asked = dy.select_cols(queries, [heads[word] for word in below])
+                asked = take(queries, [heads[word] for word in below])
                 pooled = attend(heard, self._energy(dy.tanh(asked + self._key(state.output))), members)
             memory = dy.cmult(forget, state.memory) * members
-            state = lstm.cell(dy.select_cols(projected, level) + pooled, memory, forgotten=True)
+            state = lstm.cell(take(projected, level) + pooled, memory, forgotten=True)
             outputs.append(state.output)
         return dy.concatenate_cols(outputs[::-1])

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from imsurreal.corpus.tree import Tree, Word
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, BiLSTM, embed
+from imsurreal.nn.layers import LSTM, BiLSTM, embed, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
@@ -165,7 +165,7 @@ class WordEncoder:
                 symbols = {symbol: column for column, symbol in enumerate(dict.fromkeys(chain(*distinct)))}
                 inputs = embed(self._table, list(symbols), self._part)
                 vectors = reader.summarize(inputs, [[symbols[symbol] for symbol in sequence] for sequence in distinct])
-                parts.append(dy.select_cols(vectors, [distinct[sequence] for sequence in ids]))
+                parts.append(take(vectors, [distinct[sequence] for sequence in ids]))
         if len(parts) == 1:
             return parts[0]
         return dy.concatenate(parts) if self._settings.concatenate else dy.esum(parts)

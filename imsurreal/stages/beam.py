@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from imsurreal.corpus.draft import Reference
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, as_array
+from imsurreal.nn.layers import LSTM, Linear, State, as_array, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search
@@ -50,14 +50,14 @@ class Decoder:
         search = Search(division.sizes, division.anchors, division.marks, division.words, self._sides, width, gold)
         words, height = dy.tanh(self._word(encoded)), len(division.tree)
         keys, projected = dy.transpose(words), [lstm.project(words) for lstm in self._lstms]
-        heads = dy.tanh(self._start(dy.select_cols(encoded, [tour[0] for tour in division.tours])))
+        heads = dy.tanh(self._start(take(encoded, [tour[0] for tour in division.tours])))
         states, steps = [lstm.step(lstm.project(heads), None) for lstm in self._lstms], []
         while True:
             outputs = dy.concatenate([state.output for state in states]) if len(states) > 1 else states[0].output
             count = len(self._sides) * len(search.live)
             gains = dy.reshape(keys * dy.reshape(self._pointer(outputs), (self._size, count)), (1, height * count))
             steps.append(_Step(search.live, gains))
-            parents, columns, sides = search.advance(as_array(dy.select_cols(gains, search.wanted(height))))
+            parents, columns, sides = search.advance(as_array(take(gains, search.wanted(height))))
             if not parents:
                 return search, steps
             states = [
@@ -89,7 +89,7 @@ class Decoder:
                     cells.append(column + height * (self._sides.index(side) + ends * places[parent]))
                     factors.append(slope)
             if cells:
-                terms.append(dy.select_cols(step.gains, cells) * dy.inputVector(factors))
+                terms.append(take(step.gains, cells) * dy.inputVector(factors))
         if not guided:
             return terms
         order = [division.words[index] for index in gold[0]]
@@ -101,7 +101,7 @@ class Decoder:
         terms, number = [], 0
         for step, following in pairwise(steps):
             first = height * step.live.index(number)
-            gains = dy.select_cols(step.gains, [first + word for word in waiting])
+            gains = take(step.gains, [first + word for word in waiting])
             terms.append(dy.pickneglogsoftmax(dy.transpose(gains), 0))
             grown = [child for child in following.live if search.history[child][:2] == (number, waiting[0])]
             if not grown:  # gold breaks its own marks
@@ -117,7 +117,7 @@ def _advance(
     moving = [index for index, has_grown in enumerate(grown) if has_grown]
     if not moving:
         return state.select(parents)
-    inputs = dy.select_cols(projected, [columns[index] for index in moving])
+    inputs = take(projected, [columns[index] for index in moving])
     moved = lstm.step(inputs, state.select([parents[index] for index in moving]))
     if len(moving) == len(parents):
         return moved

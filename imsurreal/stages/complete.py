@@ -14,7 +14,7 @@ from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.corpus.tree import ADDED, Word, build_tree
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, embed
+from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, embed, take
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -156,8 +156,8 @@ class Completion(Stage):
                 sequences.append(sequence)
             inputs = [dependents, network.starts(words), embed(network.symbols, written or [0], network.size)]
             passed, where = network.forward.read(dy.concatenate_cols(inputs), sequences)
-            passed = dy.select_cols(passed, [column for columns in where for column in columns])
-            logits = network.logits([passed, dy.select_cols(upcoming, nexts), dy.select_cols(words, heads)], lesson)
+            passed = take(passed, [column for columns in where for column in columns])
+            logits = network.logits([passed, take(upcoming, nexts), take(words, heads)], lesson)
             losses.append(dy.sum_batches(cross_entropy(logits, actions)))
         return dy.esum(losses)
 
@@ -179,10 +179,10 @@ class Completion(Stage):
         state: State = network.forward.step(network.forward.project(network.starts(words)), None)
         bonus = dy.inputVector([0.0] + [self.settings.insertion_bonus] * len(self._words))
         while True:
-            nexts = dy.select_cols(upcoming, [beyond[row][pointers[row]] for row in live])
-            logits = network.logits([state.output, nexts, dy.select_cols(words, [rows[row][0] for row in live])], None)
+            nexts = take(upcoming, [beyond[row][pointers[row]] for row in live])
+            logits = network.logits([state.output, nexts, take(words, [rows[row][0] for row in live])], None)
             going, inputs, symbols = [], [], list[int]()
-            for column, (row, action) in enumerate(zip(live, best_classes(dy.colwise_add(logits, bonus)))):
+            for column, (row, action) in enumerate(zip(live, best_classes(logits + take(bonus, [0] * len(live))))):
                 if action != MOVE and in_gap[row] < MOST_IN_A_GAP:
                     in_gap[row] += 1
                     written.append((row, pointers[row], action))
@@ -198,7 +198,7 @@ class Completion(Stage):
                 return written
             live = [live[column] for column in going]
             columns = dy.concatenate_cols([dependents, embed(network.symbols, symbols or [0], network.size)])
-            state = network.forward.step(network.forward.project(dy.select_cols(columns, inputs)), state.select(going))
+            state = network.forward.step(network.forward.project(take(columns, inputs)), state.select(going))
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu([reference.gold for reference in references], self.outcomes(references))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from imsurreal.corpus.draft import Draft, Reference, Token
 from imsurreal.corpus.spelling import cased_like, letters
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import best_classes, cross_entropy
+from imsurreal.nn.layers import best_classes, cross_entropy, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.spellers import make_speller, survey_spellings
 from imsurreal.nn.weights import Weights
@@ -86,9 +86,7 @@ class Contraction(Tagger):
         loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
         if tokens := reference.gold.contractions:
             sources, targets = zip(*_pairs(reference.gold))
-            loss += self._speller.loss(
-                dy.select_cols(words, [token.start for token in tokens]), sources, targets, lesson
-            )
+            loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, lesson)
         return loss
 
     def predict(self, draft: Draft) -> Draft:
@@ -101,7 +99,7 @@ class Contraction(Tagger):
             if self._beginnings is not None:
                 groups = {group: source for group, source in groups.items() if known[group]}
             if asked := [group for group in groups if group not in spellings and len(groups[group]) <= LONGEST_GROUP]:
-                contexts = dy.select_cols(words, [start for start, _ in asked])
+                contexts = take(words, [start for start, _ in asked])
                 spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
                 spellings.update(zip(asked, spelt))
             for (start, end), spelling in sorted(spellings.items()):

@@ -9,6 +9,7 @@ from imsurreal.corpus.spelling import cased_like, letters
 from imsurreal.corpus.tree import Word
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.spellers import make_speller, survey_spellings
 from imsurreal.nn.weights import Weights
@@ -75,7 +76,7 @@ class Inflection(Stage):
                 targets.append(target)
         if not places:
             return None
-        contexts = dy.select_cols(self._encoder(self.given(reference), lesson), places)
+        contexts = take(self._encoder(self.given(reference), lesson), places)
         return self._speller.loss(contexts, sources, targets, lesson)
 
     def predict(self, draft: Draft) -> Draft:
@@ -84,7 +85,7 @@ class Inflection(Stage):
         for place, spelling in settled(self._sandhi, words, [place for place, form in enumerate(forms) if not form]):
             forms[place] = cased_like(words[place].lemma, spelling)
         if doubtful := [place for place, form in enumerate(forms) if not form]:
-            contexts = dy.select_cols(self._encoder(Draft(draft.tree, draft.order), None), doubtful)
+            contexts = take(self._encoder(Draft(draft.tree, draft.order), None), doubtful)
             sources = [letters(words[place].lemma) for place in doubtful]
             attested = [self._lexicon.attested(words[place]) if self._lexicon else () for place in doubtful]
             for place, spelling in zip(doubtful, self._speller.spell(contexts, sources, attested)):

@@ -10,7 +10,7 @@ from imsurreal.corpus.domains import projective_order
 from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, cross_entropy
+from imsurreal.nn.layers import LSTM, Linear, State, cross_entropy, take
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -123,7 +123,7 @@ class Swap(Stage):
         words = self._encoder(start, lesson)
         stacks = self._stack.read_forest(self._stack.project(words), stack.items, stack.parents)
         buffers = self._buffer.read_forest(self._buffer.project(words), buffer.items, buffer.parents)
-        logits = self._logits(dy.select_cols(stacks, tops), dy.select_cols(buffers, fronts), lesson)
+        logits = self._logits(take(stacks, tops), take(buffers, fronts), lesson)
         return dy.sum_batches(cross_entropy(logits, transitions))
 
     def predict(self, draft: Draft) -> Draft:
@@ -143,9 +143,7 @@ class Swap(Stage):
             if swaps < MOST_SWAPS and now.can_swap():
                 for known, (lstm, projected, pushes) in zip(states, readers):
                     for item, parent in zip(pushes.items[len(known) :], pushes.parents[len(known) :]):
-                        known.append(
-                            lstm.step(dy.select_cols(projected, [item]), known[parent] if parent >= 0 else None)
-                        )
+                        known.append(lstm.step(take(projected, [item]), known[parent] if parent >= 0 else None))
                 scores = self._logits(states[0][stack.top].output, states[1][buffer.top].output, None).vec_value()
                 transition = SWAP if scores[SWAP] > scores[SHIFT] else SHIFT
             swaps += transition == SWAP

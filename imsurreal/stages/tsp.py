@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from imsurreal.corpus.draft import Reference
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import Linear, as_array, with_gradient
+from imsurreal.nn.layers import Linear, as_array, inner_products, take, with_gradient
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 from imsurreal.search.tsp import Tours
@@ -38,13 +38,13 @@ class TspOrder(Order):
         count, nodes = len(division.tree), division.words
         columns = [self._as_member(words)]
         if self._as_head is not None:
-            columns.append(self._as_head(dy.select_cols(words, [tour[0] for tour in division.tours])))
+            columns.append(self._as_head(take(words, [tour[0] for tour in division.tours])))
             nodes = [node for head, tour in enumerate(division.tours, count) for node in (head, *tour[1:])]
             count += len(division.tours)
         vectors = dy.tanh(dy.concatenate_cols([*columns, self._boundary]))  # (size, count + 1)
-        pairs = dy.transpose(vectors) * dy.reshape(self._biaffine(vectors), (self._size, self._kinds * (count + 1)))
+        pairs = inner_products(vectors, dy.reshape(self._biaffine(vectors), (self._size, self._kinds * (count + 1))))
         flat = dy.reshape(pairs, (1, self._kinds * (count + 1) ** 2))
-        return dy.select_cols(flat, tours.cell_indices(nodes, count, count + 1, self._kinds))
+        return take(flat, tours.cell_indices(nodes, count, count + 1, self._kinds))
 
     def _as_scores(self, cells: dy.Expression) -> NDArray[np.float32]:
         scores = as_array(cells).reshape(self._kinds, -1)
