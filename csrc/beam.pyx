@@ -5,12 +5,14 @@ hypothesis is a run of words that grows by one word a step: at its right end (le
 (right to left), or from the head, word 0, at either end (head first).
 """
 
-import numpy as np
+from itertools import accumulate
 
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from libc.math cimport INFINITY
 from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy, memset
 from marks cimport must_precede
-from typedefs cimport bits_t, index_t, score_t
+from typedefs cimport index_t
 
 cpdef enum:
     LEFT = 0
@@ -18,10 +20,18 @@ cpdef enum:
 
 
 cdef struct Candidate:
-    double score
-    index_t parent
+    double score  # its parent's, until the gain is added
+    index_t parent  # its place among the live hypotheses
     index_t word
     index_t side
+
+
+cdef struct Hypothesis:
+    double score
+    index_t parent  # its number, or -1
+    index_t column
+    index_t side
+    index_t tour
 
 
 cdef int best_first(const void* left, const void* right) noexcept nogil:
@@ -46,13 +56,25 @@ cdef class Search:
     Numbers below len(sizes) are the tours' starts.
     """
 
-    cdef index_t[::1] sizes, firsts, anchors, marks, columns, gold, sides
-    cdef index_t[:, ::1] words  # of each live hypothesis, left to right
-    cdef list tours, scores  # of each live hypothesis
-    cdef int width, length, longest
+    cdef index_t* sizes
+    cdef index_t* firsts
+    cdef index_t* anchors
+    cdef index_t* marks
+    cdef index_t* columns
+    cdef index_t* gold
+    cdef index_t* live  # the hypotheses' numbers, grouped by tour
+    cdef index_t* words  # theirs, left to right, in rows of `longest`
+    cdef index_t* following  # what `live` will be after the step
+    cdef index_t* grown  # and `words`
+    cdef index_t* parents  # of those following, as places among the live
+    cdef index_t* placed  # room for `expand`
+    cdef index_t* bound
+    cdef Hypothesis* kept
+    cdef Candidate* candidates
+    cdef int[2] sides
+    cdef int ends, width, length, longest, live_count, kept_count, candidate_count
     cdef bint training
-    cdef readonly list live  # the live hypotheses' numbers, grouped by tour
-    cdef readonly list history
+    cdef list memory  # owns all that the pointers point to
     cdef readonly list results  # for each tour, (score, order) pairs, best first
     cdef readonly list gold_scores  # for each tour; minus infinity if gold breaks its marks
     cdef readonly list violations  # (the gold hypothesis, the wrong ones that it failed to beat by 1)
@@ -64,113 +86,147 @@ cdef class Search:
             raise ValueError("the sides are LEFT, RIGHT or both, and columns count from 0")
         if gold is not None and [sorted(order) for order in gold] != [list(range(size)) for size in sizes]:
             raise ValueError("a gold order must hold each word of its tour once")
-        self.sizes, self.anchors, self.marks, self.columns, self.sides = [
-            np.array(values, np.int32) for values in (sizes, anchors, marks, columns, sides)
-        ]
-        self.firsts = np.cumsum([0] + sizes, dtype=np.int32)
-        self.training = gold is not None
-        self.gold = np.array([word for order in gold or () for word in order], np.int32)
+        self.ends, self.sides, self.training = len(sides), [sides[0], sides[len(sides) - 1]], gold is not None
         self.width, self.longest, self.length = width, max(sizes), len(sides) - 1
-        self.words = np.zeros((len(sizes), self.longest), np.int32)
-        self.live, self.tours = list(range(len(sizes))), list(range(len(sizes)))
-        self.scores = [0.0] * len(sizes)
-        self.history = [(-1, columns[self.firsts[tour]], -1, 0.0) for tour in self.live]
-        self.results, self.gold_scores, self.violations = [[] for _ in sizes], [-np.inf] * len(sizes), []
+        self.memory = []
+        cdef int tour, tours = len(sizes)
+        cdef size_t rows = <size_t>width * tours + 1  # one more to try a candidate in
+        self.sizes, self.firsts = self.copied(sizes), self.copied([0, *accumulate(sizes)])
+        self.anchors, self.marks, self.columns = self.copied(anchors), self.copied(marks), self.copied(columns)
+        self.gold = self.copied([word for order in gold or () for word in order])
+        self.live, self.following, self.parents = self.indices(rows), self.indices(rows), self.indices(rows)
+        self.words, self.grown = self.indices(rows * self.longest), self.indices(rows * self.longest)
+        self.placed, self.bound = self.indices(self.longest), self.indices(self.longest)
+        self.kept = <Hypothesis*>self.allocate((tours + (width + <size_t>1) * len(columns)) * sizeof(Hypothesis))
+        self.candidates = <Candidate*>self.allocate(<size_t>width * self.ends * len(columns) * sizeof(Candidate))
+        for tour in range(tours):
+            self.live[tour], self.words[tour * self.longest] = tour, 0
+            self.kept[tour] = Hypothesis(0, -1, self.columns[self.firsts[tour]], -1, tour)
+        self.live_count = self.kept_count = tours
+        self.results, self.gold_scores, self.violations = [[] for _ in sizes], [-INFINITY] * tours, []
+        self.expand()
+
+    cdef void* allocate(self, size_t size) except NULL:
+        block = PyByteArray_FromStringAndSize(NULL, size)
+        self.memory.append(block)
+        return PyByteArray_AS_STRING(block)
+
+    cdef index_t* indices(self, size_t count) except NULL:
+        return <index_t*>self.allocate(count * sizeof(index_t))
+
+    cdef index_t* copied(self, list values) except NULL:
+        cdef index_t* copy = self.indices(len(values))
+        cdef int index
+        for index in range(len(values)):
+            copy[index] = values[index]
+        return copy
+
+    @property
+    def history(self):
+        return [(each.parent, each.column, each.side, each.score) for each in self.kept[:self.kept_count]]
 
     def wanted(self, int height):
-        """Where the scores for `advance` lie in a column-major (height, sides, live hypotheses) array."""
-        cdef int hypothesis, side, word, tour, ends = self.sides.shape[0]
-        cdef list indices = []
-        for hypothesis in range(len(self.live)):
-            tour = self.tours[hypothesis]
-            for side in range(ends):
-                for word in range(self.firsts[tour], self.firsts[tour + 1]):
-                    indices.append(self.columns[word] + height * (side + ends * hypothesis))
-        return indices
+        """Where the candidates' gains lie in a column-major (height, sides, live hypotheses) array."""
+        cdef int tour
+        cdef Candidate each
+        cdef list cells = []
+        for each in self.candidates[:self.candidate_count]:
+            tour = self.kept[self.live[each.parent]].tour
+            cells.append(
+                self.columns[self.firsts[tour] + each.word]
+                + height * (self.ends * each.parent + (each.side != self.sides[0]))
+            )
+        return cells
 
-    def advance(self, const score_t[::1] gains):
-        """Take a step, given for each live hypothesis, side and word of its tour the gain of adding that word.
+    def advance(self, list gains):
+        """Take a step, given the gain of each candidate that is `wanted`.
 
         Returns, for each hypothesis now live, its parent's place among those that were, its word's column and side.
         """
-        cdef int ends = self.sides.shape[0], count = len(self.live), start = 0, end, offset = 0, tour, size
-        if gains.shape[0] != ends * sum([self.sizes[<int>owner] for owner in self.tours]):
-            raise ValueError("there must be a score for each word of each side of each live hypothesis")
-        rows = min(self.width * len(set(self.tours)), gains.shape[0]) + 1  # one more to try a candidate in
-        cdef index_t[:, ::1] grown = np.empty((rows, self.longest), np.int32)
-        cdef list live = [], tours = [], scores = [], parents = [], columns = [], sides = [], kept
-        while start < count:
-            tour, end = self.tours[start], start
-            while end < count and self.tours[end] == tour:
+        cdef int start = 0, end = 0, count = 0, tour, number
+        if len(gains) != self.candidate_count:
+            raise ValueError("there must be a gain for each candidate")
+        while start < self.candidate_count:
+            tour = self.kept[self.live[self.candidates[start].parent]].tour
+            while end < self.candidate_count and self.kept[self.live[self.candidates[end].parent]].tour == tour:
+                self.candidates[end].score += <double>gains[end]
                 end += 1
-            size = self.sizes[tour]
-            kept = self.advance_tour(tour, start, end, &gains[offset], grown[len(live):])
-            for number, parent in kept:
-                _, column, side, score = self.history[number]
-                live.append(number)
-                tours.append(tour)
-                scores.append(score)
-                parents.append(parent)
-                columns.append(column)
-                sides.append(side)
-            offset += (end - start) * ends * size
+            count += self.advance_tour(tour, &self.candidates[start], end - start, count)
             start = end
-        self.live, self.tours, self.scores, self.words = live, tours, scores, grown
+        self.live, self.following, self.live_count = self.following, self.live, count
+        self.words, self.grown = self.grown, self.words
         self.length += 1
-        return parents, columns, sides
-
-    cdef list advance_tour(self, int tour, int start, int end, const score_t* gains, index_t[:, ::1] grown):
-        """Write the tour's next beam into `grown`. Return the number and parent of each hypothesis that goes on."""
-        cdef int size = self.sizes[tour], length = self.length + 1, kept = 0, index, other, gold = -1
-        cdef bits_t[::1] room = np.empty(
-            (end - start) * self.sides.shape[0] * size * sizeof(Candidate) // sizeof(bits_t) + 1, np.uint64
+        self.expand()
+        return (
+            [number for number in self.parents[:count]],
+            [self.kept[number].column for number in self.live[:count]],
+            [self.kept[number].side for number in self.live[:count]],
         )
-        cdef Candidate* candidates = <Candidate*>&room[0]
-        cdef int count = self.expand(tour, start, end, gains, candidates)
-        qsort(candidates, count, sizeof(Candidate), best_first)
 
-        cdef list numbers = [], wrong
-        cdef bint merging = self.sides.shape[0] == 2
-        for index in range(count):
-            if kept == self.width and (gold >= 0 or not self.training):
+    cdef int advance_tour(self, int tour, Candidate* candidates, int choices, int first) except -1:
+        """Write the best of the tour's candidates to the rows from `first` on. Return how many of them go on."""
+        cdef int size = self.sizes[tour], length = self.length + 1, count = 0, index, other, gold = -1
+        cdef index_t* numbers = &self.following[first]
+        cdef index_t* grown = &self.grown[first * self.longest]
+        cdef index_t* words
+        qsort(candidates, choices, sizeof(Candidate), best_first)
+        for index in range(choices):
+            if count == self.width and (gold >= 0 or not self.training):
                 break
-            self.extend(&candidates[index], &grown[kept, 0])
-            for other in range(kept if merging else 0):
-                if memcmp(&grown[other, 0], &grown[kept, 0], length * sizeof(index_t)) == 0:
+            words = &grown[count * self.longest]
+            self.extend(&candidates[index], words)
+            for other in range(count if self.ends == 2 else 0):
+                if memcmp(&grown[other * self.longest], words, length * sizeof(index_t)) == 0:
                     break  # a better derivation of the same words is in the beam
             else:
-                if self.training and gold < 0 and self.is_gold(tour, &grown[kept, 0], length):
-                    gold = kept
-                elif kept == self.width:
+                if self.training and gold < 0 and self.is_gold(tour, words, length):
+                    gold = count
+                elif count == self.width:
                     continue
-                numbers.append((self.record(tour, &candidates[index]), candidates[index].parent))
-                kept += kept < self.width
+                numbers[count] = self.record(tour, &candidates[index])
+                self.parents[first + count] = candidates[index].parent
+                count += count < self.width
 
         if gold >= 0 and (gold == self.width or length == size):
-            self.gold_scores[tour] = self.history[numbers[gold][0]][3]
-            floor = self.gold_scores[tour] - 1
-            wrong = [number for number, _ in numbers if number != numbers[gold][0] and self.history[number][3] > floor]
-            if wrong:
-                self.violations.append((numbers[gold][0], wrong))
+            self.judge(tour, numbers[gold], numbers, count)
             if length < size:
-                memcpy(&grown[0, 0], &grown[gold, 0], length * sizeof(index_t))
-                return [numbers[gold]]
+                memcpy(grown, &grown[gold * self.longest], length * sizeof(index_t))
+                numbers[0], self.parents[first] = numbers[gold], self.parents[first + gold]
+                return 1
         if length < size:
-            return numbers
+            return count
         self.results[tour] = [
-            (self.history[numbers[index][0]][3], [grown[index, other] for other in range(size)])
-            for index in range(kept)
+            (self.kept[numbers[index]].score, [grown[index * self.longest + other] for other in range(size)])
+            for index in range(count)
         ]
-        return []
+        return 0
 
-    cdef int expand(self, int tour, int start, int end, const score_t* gains, Candidate* candidates) except -1:
-        """List the steps after which a legal order can still be reached."""
-        cdef int size = self.sizes[tour], ends = self.sides.shape[0], count = 0, parent, place, word, index, side
+    cdef int judge(self, int tour, int gold, const index_t* beam, int count) except -1:
+        cdef double score = self.kept[gold].score
+        cdef int number
+        self.gold_scores[tour] = score
+        wrong = [number for number in beam[:count] if number != gold and self.kept[number].score > score - 1]
+        if wrong:
+            self.violations.append((gold, wrong))
+        return 0
+
+    cdef void expand(self) noexcept:
+        """List as candidates the steps after which a legal order can still be reached."""
+        cdef int start = 0, end = 0, tour
+        self.candidate_count = 0
+        while start < self.live_count:
+            tour = self.kept[self.live[start]].tour
+            while end < self.live_count and self.kept[self.live[end]].tour == tour:
+                end += 1
+            self.expand_tour(tour, start, end)
+            start = end
+
+    cdef void expand_tour(self, int tour, int start, int end) noexcept:
+        cdef int size = self.sizes[tour], ends = self.ends, parent, place, word, index, side
         cdef const index_t* anchors = &self.anchors[self.firsts[tour]]
         cdef const index_t* marks = &self.marks[self.firsts[tour]]
-        cdef index_t[:, ::1] scratch = np.empty((2, size), np.int32)
-        cdef index_t* placed = &scratch[0, 0]
-        cdef index_t* bound = &scratch[1, 0]  # the words that are marked, or that a mark is measured from
+        cdef index_t* placed = self.placed
+        cdef index_t* bound = self.bound  # the words that are marked, or that a mark is measured from
         cdef int bound_count = 0
         cdef double score
         memset(placed, 0, size * sizeof(index_t))
@@ -182,39 +238,61 @@ cdef class Search:
                 bound[bound_count] = word
                 bound_count += 1
         for parent in range(start, end):
-            score = self.scores[parent]
+            score = self.kept[self.live[parent]].score
             memset(placed, 0, size * sizeof(index_t))
             for place in range(self.length):
-                placed[self.words[parent, place]] = 1
+                placed[self.words[parent * self.longest + place]] = 1
             for index in range(ends):
                 side = self.sides[index]
                 for word in range(size):
                     if not placed[word] and can_attach(anchors, marks, placed, bound, bound_count, word, side, ends):
-                        candidates[count] = Candidate(
-                            score + gains[((parent - start) * ends + index) * size + word], parent, word, side
-                        )
-                        count += 1
-        return count
+                        self.candidates[self.candidate_count] = Candidate(score, parent, word, side)
+                        self.candidate_count += 1
 
     cdef void extend(self, const Candidate* candidate, index_t* words) noexcept:
         cdef int before = candidate.side == LEFT
-        memcpy(words + before, &self.words[candidate.parent, 0], self.length * sizeof(index_t))
+        memcpy(words + before, &self.words[candidate.parent * self.longest], self.length * sizeof(index_t))
         words[0 if before else self.length] = candidate.word
 
-    cdef int record(self, int tour, const Candidate* candidate) except -1:
-        column = self.columns[self.firsts[tour] + candidate.word]
-        self.history.append((self.live[candidate.parent], column, candidate.side, candidate.score))
-        return len(self.history) - 1
+    cdef int record(self, int tour, const Candidate* step) noexcept:
+        cdef int column = self.columns[self.firsts[tour] + step.word]
+        self.kept[self.kept_count] = Hypothesis(step.score, self.live[step.parent], column, step.side, tour)
+        self.kept_count += 1
+        return self.kept_count - 1
 
     cdef bint is_gold(self, int tour, const index_t* words, int length) noexcept:
         cdef const index_t* gold = &self.gold[self.firsts[tour]]
         cdef int size = self.sizes[tour], first = 0
-        if self.sides.shape[0] == 2:
+        if self.ends == 2:
             while gold[first] != words[0]:
                 first += 1
         elif self.sides[0] == LEFT:
             first = size - length
         return first + length <= size and memcmp(gold + first, words, length * sizeof(index_t)) == 0
+
+
+def share_states(list places, list parents, list columns, list sides, int side):
+    """Plan one end's LSTM states after a step, so that hypotheses with the same words at that end share one.
+
+    `places` gives each old hypothesis's state, and the next three are what `advance` returned. Returns each new
+    hypothesis's state; the old state and the column that each of the first new states is made from; and the old states
+    that follow those unchanged.
+    """
+    cdef dict moved = {}, kept = {}
+    cdef list following = [], sources = [], words = []
+    cdef long long count = len(places)
+    cdef int index
+    for index in range(len(parents)):
+        source = places[parents[index]]
+        if <int>sides[index] != side:
+            following.append(~<int>kept.setdefault(source, len(kept)))
+            continue
+        place = moved.setdefault(<int>source + count * <int>columns[index], len(words))
+        if <int>place == len(words):
+            sources.append(source)
+            words.append(columns[index])
+        following.append(place)
+    return [index if index >= 0 else len(words) + ~index for index in following], sources, words, list(kept)
 
 
 cdef bint can_attach(

@@ -1,14 +1,19 @@
 """The compiled beam search against enumeration, with scores that depend on the whole hypothesis."""
 
 import random
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
 from test_tsp import Problem
 
+from imsurreal.corpus.tree import Word, build_tree
+from imsurreal.nn.engine import dy
+from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search
-from imsurreal.stages.beam import SIDES, vote
+from imsurreal.stages.beam import vote
+from imsurreal.stages.decoder import SIDES, Decoder
+from imsurreal.stages.order import Division
 
 
 def gain(sequence, word, side):
@@ -21,24 +26,25 @@ def run_search(problems, sides, width, gold=None):
     anchors, marks = ([value for each in problems for value in getattr(each, name)] for name in ("anchors", "marks"))
     local = [word for size in sizes for word in range(size)]
     search = Search(sizes, anchors, marks, list(range(sum(sizes))), sides, width, gold)
-    live = [(size, (0,) * (len(sides) - 1)) for size in sizes]
+    live, height = [(0,) * (len(sides) - 1) for _ in sizes], sum(sizes)
     while live:
-        gains = [gain(sequence, word, side) for size, sequence in live for side in sides for word in range(size)]
-        assert len(search.wanted(sum(sizes))) == len(gains)
+        cells = [np.unravel_index(cell, (len(live), len(sides), height)) for cell in search.wanted(height)]
+        gains = [gain(live[parent], local[column], sides[side]) for parent, side, column in cells]
         live = [
-            (live[parent][0], (local[column], *live[parent][1]) if side == LEFT else (*live[parent][1], local[column]))
-            for parent, column, side in zip(*search.advance(np.array(gains, np.float32)))
+            (local[column], *live[parent]) if side == LEFT else (*live[parent], local[column])
+            for parent, column, side in zip(*search.advance(gains))
         ]
     return search
 
 
-def best_derivation(order, sides):
+def best_derivation(order, sides, gain=gain):
     @cache
     def score(run):
         if len(run) == len(sides) - 1:
-            return 0 if run in ((), (0,)) else -np.inf
+            return 0
         ways = {LEFT: (run[1:], run[0]), RIGHT: (run[:-1], run[-1])}
-        return max(score(ways[side][0]) + gain(*ways[side], side) for side in sides)
+        ways = {side: ways[side] for side in sides if len(sides) == 1 or 0 in ways[side][0]}
+        return max(score(before) + gain(before, word, side) for side, (before, word) in ways.items())
 
     return score(tuple(order))
 
@@ -77,6 +83,71 @@ def test_training_resumes_from_gold_and_reports_only_rivals_within_the_margin(de
         for right, wrong in search.violations:
             assert right not in wrong
             assert all(search.history[number][3] > search.history[right][3] - 1 for number in wrong)
+
+
+def random_sentence(seed):
+    """A tree's domains, a gold order for each, and (6, words) vectors."""
+    rng = random.Random(seed)
+    heads = [-1, *(rng.randrange(1 + row // 3) for row in range(8))]
+    tree, _ = build_tree([Word(f"w{row}") for row in range(9)], heads)
+    division = Division(tree, whole=False)
+    vectors = np.random.default_rng(seed).normal(size=(6, len(tree)))
+    return division, [rng.sample(range(size), size) for size in division.sizes], vectors
+
+
+def network_gain(arrays, decoder, vectors, tour, run, word, side):
+    """The paper's network for one hypothesis, in NumPy."""
+
+    def layer(name, inputs):
+        return arrays[f"{decoder}.{name}.matrix"] @ inputs + arrays.get(f"{decoder}.{name}.bias", 0)
+
+    words, outputs = [np.tanh(layer("word", vectors[:, each])) for each in tour], []
+    for end in SIDES[decoder]:
+        outward = run if end == RIGHT else run[::-1]
+        read = outward[outward.index(0) + 1 :] if decoder == "h2d" else outward
+        output = memory = np.zeros(5)
+        for inputs in [np.tanh(layer("start", vectors[:, tour[0]])), *(words[each] for each in read)]:
+            gates = layer(f"lstm{end}.input", inputs) + layer(f"lstm{end}.recurrent", output)
+            *opened, update = np.split(gates + arrays[f"{decoder}.lstm{end}.bias"], 4)
+            admit, keep, show = (1 / (1 + np.exp(-gate)) for gate in opened)
+            memory = admit * np.tanh(update) + keep * memory
+            output = show * np.tanh(memory)
+        outputs.append(output)
+    return words[word] @ layer("pointer", np.concatenate(outputs)).reshape(-1, 5)[SIDES[decoder].index(side)]
+
+
+def random_decoder(name):
+    shapes = Weights(0)
+    Decoder(shapes, name, 6, 5)
+    rng = np.random.default_rng(1)
+    weights = Weights({key: rng.normal(size=array.shape) for key, array in shapes.arrays().items()})
+    return Decoder(weights, name, 6, 5), weights
+
+
+@pytest.mark.parametrize("name", SIDES)
+@pytest.mark.parametrize("seed", range(3))
+def test_shared_states_score_each_order_as_the_network_would_alone(name, seed):
+    (decoder, weights), (division, _, vectors) = random_decoder(name), random_sentence(seed)
+    dy.renew_cg()
+    search = decoder.search(dy.inputTensor(vectors, batched=True), division, 1000)
+    for tour, ranking in zip(division.tours, search.results):
+        alone = cache(partial(network_gain, weights.arrays(), name, vectors, tour))
+        expected = [best_derivation(order, SIDES[name], alone) for _, order in ranking]
+        assert [score for score, _ in ranking] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", SIDES)
+@pytest.mark.parametrize("width", [1, 4])
+def test_the_replayed_loss_is_the_hinge_that_the_search_found(name, width):
+    decoder, _weights = random_decoder(name)
+    for seed in range(5):
+        division, gold, vectors = random_sentence(seed)
+        dy.renew_cg()
+        encoded = dy.inputTensor(vectors, batched=True)
+        search = decoder.search(encoded, division, width, gold)
+        scores = [score for *_, score in search.history]
+        hinge = sum(scores[each] - scores[right] for right, wrong in search.violations for each in wrong)
+        assert dy.esum(decoder.loss(encoded, division, width, gold)).value() == pytest.approx(hinge, abs=1e-3)
 
 
 @pytest.mark.parametrize("decider", range(3))

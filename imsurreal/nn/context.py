@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import sub
 from typing import Any
 
 from imsurreal.corpus.draft import Draft
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import BiLSTM, Linear, side_by_side, take
+from imsurreal.nn.layers import BiLSTM, Linear, join, side_by_side, take
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
@@ -16,6 +17,7 @@ from imsurreal.nn.words import CACHED_WORDS, letter_kind, shape, summed, survey_
 from imsurreal.settings import Settings
 
 _WINDOW = 6  # the token before, the token, the two after, its head, and the last of the sentence
+_HEAD = 4  # its place in a window
 _DISTANCES = [f"distance={distance}" for distance in range(-3, 4)]  # to the head
 _REPEATS = [f"repeat={state}" for state in range(4)]  # an odd or even occurrence, the last or not: pairs quotes
 _FORM_MIN_COUNT = 5
@@ -26,6 +28,15 @@ def _spelling(token: str, *, whole: bool) -> list[str]:
     lower = token.lower()
     edges = [f"first={lower[:1]}", f"last={lower[-1:]}", f"kinds={letter_kind(token[0])} {letter_kind(token[-1])}"]
     return edges + ([f"form={lower}", f"shape={shape(token)}"] if whole else [])
+
+
+@lru_cache(maxsize=128)
+def _windows(count: int) -> tuple[int, ...]:
+    """Each token's window but for its head, as columns. Column `count` is outside the sentence."""
+    picks: list[int] = []
+    for place in range(count):
+        picks += (place - 1 if place else count, place, place + 1, min(place + 2, count), 0, count - 1)
+    return tuple(picks)
 
 
 def survey_context(treebanks: Sequence[Sequence[Draft]], settings: Settings) -> dict[str, Any]:
@@ -68,15 +79,15 @@ class ContextEncoder:
         places = {word: place for place, word in enumerate(order)}
         head_places = [places.get(heads[word], place) for place, word in enumerate(order)]
         slots: list[Sequence[int]] = list(zip(*map(self._numbers, tokens)))
-        slots.append([self._level + max(-3, min(head - place, 3)) for place, head in enumerate(head_places)])
+        gaps = map(sub, head_places, range(count))
+        slots.append([self._level + (-3 if gap < -3 else 3 if gap > 3 else gap) for gap in gaps])
         last_places, odd, repeats = dict(zip(tokens, range(count))), dict.fromkeys(tokens, False), []
         for place, token in enumerate(tokens):
             odd[token] = not odd[token]
             repeats.append(self._first_repeat + odd[token] + 2 * (last_places[token] == place))
         slots.append(repeats)
 
-        columns = dy.concatenate_cols([take(words, order) + summed(self._table, slots), self._outside])
-        picks: list[int] = []
-        for place, head in enumerate(head_places):
-            picks += (place - 1 if place else count, place, place + 1, min(place + 2, count), head, count - 1)
+        columns = join([take(words, order) + summed(self._table, slots), self._outside])
+        picks = list(_windows(count))
+        picks[_HEAD::_WINDOW] = head_places
         return drop(dy.tanh(self._window(side_by_side(columns, picks, _WINDOW))), lesson)

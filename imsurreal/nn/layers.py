@@ -1,10 +1,11 @@
 """Layers over matrices whose columns are words, letters or hypotheses.
 
 DyNet spends its time on each operation rather than on each number, so a sentence is always handled as one matrix.
-Its operations on rows and columns (`select_cols`, `transpose`, `colwise_add`) work out the place of every number
-anew, and take 5 to 100 times as long as a copy. Those on batches do not, and `reshape` makes a batch at no cost.
+A (size, count) matrix is held as a batch of `count` vectors. Both lie alike in memory and are multiplied alike, but
+DyNet copies a batch's members whole, while `select_cols`, `colwise_add` and `transpose` work out each number's place.
 """
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -16,29 +17,38 @@ from numpy.typing import NDArray
 from imsurreal.nn.engine import dy
 from imsurreal.nn.weights import Weights
 
+take = dy.pick_batch_elems  # some columns of a matrix, by a list of their numbers
+join = dy.concatenate_to_batch  # a list of matrices, side by side
+
 
 def column_count(columns: dy.Expression) -> int:
-    shape = columns.dim()[0]
-    return shape[1] if len(shape) > 1 else 1
+    return columns.dim()[1]
 
 
-def take(columns: dy.Expression, picks: list[int]) -> dy.Expression:
-    """The picked columns, side by side."""
-    shape = columns.dim()[0]
-    batch = dy.reshape(columns, shape[:1], shape[1] if len(shape) > 1 else 1)
-    return dy.reshape(dy.pick_batch_elems(batch, picks), (shape[0], len(picks)))
+def recut(values: dy.Expression, size: int) -> dy.Expression:
+    """The same numbers, in columns of `size` rows."""
+    shape, count = values.dim()
+    return dy.reshape(values, (size,), math.prod(shape) * count // size)
+
+
+def as_factor(columns: dy.Expression) -> dy.Expression:
+    """The matrix in the form that can stand on the left of a product, or be transposed."""
+    (size,), count = columns.dim()
+    return dy.reshape(columns, (size, count))
 
 
 def inner_products(left: dy.Expression, right: dy.Expression) -> dy.Expression:
     """transpose(left) * right: a row for each column of `left`, and a column for each of `right`."""
-    if (count := column_count(right)) > 100:  # one product for each column is now slower than transposing
-        return dy.transpose(left) * right
-    return dy.reshape(dy.reshape(right, (1, right.dim()[0][0]), count) * left, (column_count(left), count))
+    (size,), count = right.dim()
+    if count > 100:  # one product for each column is now slower than transposing
+        return dy.transpose(as_factor(left)) * right
+    return dy.reshape(dy.reshape(right, (1, size), count) * as_factor(left), (column_count(left),), count)
 
 
 def as_array(expression: dy.Expression) -> NDArray[np.float32]:
     """The values, column after column, as a flat array."""
-    return np.array(expression.vec_value(), np.float32)
+    values = expression.vec_value()
+    return np.fromiter(values, np.float32, len(values))
 
 
 def with_gradient(values: dy.Expression, gradient: NDArray[np.float32]) -> dy.Expression:
@@ -48,35 +58,31 @@ def with_gradient(values: dy.Expression, gradient: NDArray[np.float32]) -> dy.Ex
 
 def cross_entropy(logits: dy.Expression, classes: list[int]) -> dy.Expression:
     """The negative log-probability of one class for each column, as a batch."""
-    batch = dy.reshape(logits, (logits.dim()[0][0],), batch_size=len(classes))
-    return dy.pickneglogsoftmax_batch(batch, classes)
+    return dy.pickneglogsoftmax_batch(logits, classes)
 
 
 def best_classes(logits: dy.Expression) -> list[int]:
     """The row of each column's highest value."""
-    return [int(row) for row in np.ravel(logits.tensor_value().argmax().as_numpy())]
-
-
-def embed(table: dy.LookupParameters, ids: list[int], size: int) -> dy.Expression:
-    """The vectors `ids` end to end, cut into columns of `size` rows."""
-    return dy.reshape(dy.lookup_batch(table, ids), (size, len(ids) * table.shape()[1] // size))
+    return np.ravel(logits.tensor_value().argmax().as_numpy()).astype(int).tolist()
 
 
 def side_by_side(columns: dy.Expression, picks: list[int], group: int) -> dy.Expression:
     """Stack each run of `group` picked columns into one column."""
-    return dy.reshape(take(columns, picks), (columns.dim()[0][0] * group, len(picks) // group))
+    return recut(take(columns, picks), columns.dim()[0][0] * group)
 
 
 def membership(owners: list[int], count: int) -> dy.Expression:
-    """A 0/1 matrix (len(owners), count): a product with it sums the columns that share an owner."""
-    return dy.transpose(dy.reshape(dy.one_hot(count, owners), (count, len(owners))))
+    """A 0/1 matrix (len(owners), count): `as_factor(columns) * membership` sums the columns that share an owner."""
+    return recut(dy.transpose(as_factor(dy.one_hot(count, owners))), len(owners))
 
 
 def attend(values: dy.Expression, energies: dy.Expression, members: dy.Expression) -> dy.Expression:
     """Average each owner's columns of `values` by the softmax of `energies` (1, columns); zero if it has none."""
     weights = dy.exp(dy.tanh(energies * 0.125) * 8)  # bounded, so that no sum overflows
-    shares = dy.cdiv(dy.transpose(weights), members * dy.transpose(weights * members))
-    return values * dy.cmult(members, shares * dy.ones((1, column_count(members))))
+    count = column_count(weights)
+    totals = as_factor(members) * recut(as_factor(weights) * members, column_count(members))
+    shares = dy.cdiv(recut(weights, count), totals)
+    return as_factor(values) * dy.cmult(members, take(shares, [0] * column_count(members)))
 
 
 class Linear:
@@ -107,7 +113,7 @@ INPUT, FORGET, OUTPUT, UPDATE = range(4)
 
 @lru_cache(maxsize=256)
 def gate_columns(count: int) -> list[list[int]]:
-    """Where each gate lies once (4 * size, count) is cut into 4 * count vectors."""
+    """Where each gate lies once (4 * size, count) is recut to (size, 4 * count)."""
     return [list(range(gate, 4 * count, 4)) for gate in range(4)]
 
 
@@ -129,18 +135,24 @@ class LSTM:
             return self.cell(projected)
         return self.cell(projected + self.recurrent(state.output), state.memory)
 
+    def branch(self, projected: dy.Expression, states: State, parents: list[int]) -> State:
+        """A step from each of the `parents` among `states`. One that is named often is multiplied once."""
+        distinct = {parent: column for column, parent in enumerate(dict.fromkeys(parents))}
+        heard = self.recurrent(take(states.output, list(distinct)))
+        if len(distinct) < len(parents):
+            heard = take(heard, [distinct[parent] for parent in parents])
+        return self.cell(projected + heard, take(states.memory, parents))
+
     def cell(self, gates: dy.Expression, memory: dy.Expression | None = None, *, forgotten: bool = False) -> State:
         """Open the gates. `forgotten` says that `memory` has been through forget gates already."""
-        size, count, pick = self.size, column_count(gates), dy.pick_batch_elems
+        count = column_count(gates)
         where = gate_columns(count)
-        gates = dy.reshape(gates, (size,), 4 * count)
+        gates = dy.reshape(gates, (self.size,), 4 * count)
         opened = dy.logistic(gates)
-        new = dy.cmult(pick(opened, where[INPUT]), dy.tanh(pick(gates, where[UPDATE])))
+        new = dy.cmult(take(opened, where[INPUT]), dy.tanh(take(gates, where[UPDATE])))
         if memory is not None:
-            memory = dy.reshape(memory, (size,), count)
-            new = new + (memory if forgotten else dy.cmult(pick(opened, where[FORGET]), memory))
-        output = dy.cmult(pick(opened, where[OUTPUT]), dy.tanh(new))
-        return State(dy.reshape(output, (size, count)), dy.reshape(new, (size, count)))
+            new = new + (memory if forgotten else dy.cmult(take(opened, where[FORGET]), memory))
+        return State(dy.cmult(take(opened, where[OUTPUT]), dy.tanh(new)), new)
 
     def read(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> tuple[dy.Expression, list[list[int]]]:
         """Run over sequences of column numbers. Return all outputs, and each sequence's columns among them."""
@@ -157,7 +169,7 @@ class LSTM:
             for column, index in enumerate(live, filled):
                 where[index].append(column)
             filled += len(live)
-        return dy.concatenate_cols(outputs), where
+        return join(outputs), where
 
     def read_forest(self, projected: dy.Expression, items: Sequence[int], parents: Sequence[int]) -> dy.Expression:
         """Run over sequences that share their beginnings, and return one output for each node.
@@ -173,12 +185,15 @@ class LSTM:
             levels[depth].append(node)
         outputs, state, above = [], None, []
         for level in levels:
+            inputs = take(projected, [items[node] for node in level])
             if state is not None and len(above) + len(level) > 2:
-                state = state.select([ranks[parents[node]] for node in level])
-            state, above = self.step(take(projected, [items[node] for node in level]), state), level
+                state = self.branch(inputs, state, [ranks[parents[node]] for node in level])
+            else:
+                state = self.step(inputs, state)
+            above = level
             outputs.append(state.output)
         starts = [0, *accumulate(map(len, levels))]
-        return take(dy.concatenate_cols(outputs), [starts[d] + rank for d, rank in zip(depths, ranks)])
+        return take(join(outputs), [starts[d] + rank for d, rank in zip(depths, ranks)])
 
     def summarize(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> dy.Expression:
         """The last output of each sequence; none may be empty."""

@@ -21,13 +21,12 @@ class Lesson:
         """Dropout. Picking from ready-made masks is much faster than DyNet's, and follows our own seed."""
         if not self._dropout:
             return columns
-        shape = columns.dim()[0]
-        size, count = shape[0], shape[1] if len(shape) > 1 else 1
+        (size,), count = columns.dim()
         if size not in self._masks:
             kept = np.random.default_rng(size).random((_MASKS, size)) >= self._dropout
             self._masks[size] = self._collection.lookup_parameters_from_numpy(kept / (1 - self._dropout))
         picked = self.random.choices(range(_MASKS), k=count)
-        return dy.cmult(columns, dy.reshape(dy.lookup_batch(self._masks[size], picked, update=False), shape))
+        return dy.cmult(columns, dy.lookup_batch(self._masks[size], picked, update=False))
 
 
 def drop(columns: dy.Expression, lesson: Lesson | None) -> dy.Expression:

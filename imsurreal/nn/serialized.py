@@ -4,7 +4,7 @@ import random
 
 from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import BiLSTM, take
+from imsurreal.nn.layers import BiLSTM, join, recut, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 
@@ -29,13 +29,13 @@ def serialize(tree: Tree, style: str, rng: random.Random) -> list[int]:
 
 class SerializedEncoder:
     def __init__(self, weights: Weights, size: int, style: str) -> None:
-        self._style = style
+        self._style, self._size = style, size
         self._brackets = weights.matrix("brackets", size, 2, gain=0.1)
         self._lstm = BiLSTM(weights, "serialized", size, size)
 
     def __call__(self, words: dy.Expression, tree: Tree, lesson: Lesson | None) -> dy.Expression:
         # Training draws a new sequence each time. Prediction draws one that depends on the tree alone.
         sequence = serialize(tree, self._style, lesson.random if lesson else random.Random(len(tree)))
-        outputs = self._lstm(dy.concatenate_cols([words, self._brackets]), [sequence])
+        outputs = self._lstm(join([words, recut(self._brackets, self._size)]), [sequence])
         places = {item: place for place, item in enumerate(sequence)}
         return take(outputs, [places[word] for word in range(len(tree))])

@@ -9,7 +9,18 @@ import numpy as np
 
 from imsurreal.corpus.spelling import DELETE, KEEP, apply_edits, find_edits
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, BiLSTM, Linear, State, as_array, best_classes, cross_entropy, embed, take
+from imsurreal.nn.layers import (
+    LSTM,
+    BiLSTM,
+    Linear,
+    State,
+    as_array,
+    best_classes,
+    cross_entropy,
+    recut,
+    side_by_side,
+    take,
+)
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -73,8 +84,7 @@ class TagSpeller(_Speller):
             for start in range(first, first + len(source) + 1):
                 picks += range(start, start + span)
             owners += [owner] * (len(source) + 1)
-        windows = take(embed(self._table, ids, self.LETTER_SIZE), picks)
-        around = self._around(dy.reshape(windows, (span * self.LETTER_SIZE, len(owners))))
+        around = self._around(side_by_side(dy.lookup_batch(self._table, ids), picks, span))
         hidden = dy.tanh(around + take(self._context(contexts), owners))
         return self._output(drop(dy.tanh(self._hidden(hidden)) + hidden, lesson))
 
@@ -95,7 +105,7 @@ class TagSpeller(_Speller):
             if known and spelling not in known:
                 rivals = [best[start:end], *(self._ids_of(find_edits(source, form)) for form in known)]
                 cells = [place * height + label for rival in rivals for place, label in enumerate(rival, start)]
-                picked = take(dy.reshape(logits, (1, height * len(best))), cells)
+                picked = take(recut(logits, 1), cells)
                 totals = as_array(picked).reshape(len(rivals), -1).sum(axis=1)
                 totals[1:] += self.ATTESTED_BONUS
                 spelling = [spelling, *known][int(np.argmax(totals))]
@@ -125,13 +135,13 @@ class StepSpeller(_Speller):
         ids = [letter for source in sources for letter in (*self._letter_ids(source), _OUTSIDE)]
         starts = [0, *accumulate(len(source) + 1 for source in sources)]
         sequences = [range(start, end) for start, end in pairwise(starts)]
-        letters = embed(self._table, ids, self.LETTER_SIZE)
+        letters = dy.lookup_batch(self._table, ids)
         return letters + self._reader(letters, sequences), self._context(contexts), starts[:-1]
 
     def _inputs(
         self, letters: dy.Expression, words: dy.Expression, pointers: list[int], owners: list[int], last: list[int]
     ) -> dy.Expression:
-        previous = embed(self._previous, last, self.LETTER_SIZE)
+        previous = dy.lookup_batch(self._previous, last)
         return dy.concatenate([take(letters, pointers), take(words, owners), previous])
 
     def loss(

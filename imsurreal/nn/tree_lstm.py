@@ -4,7 +4,19 @@ from itertools import pairwise
 
 from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import FORGET, LSTM, Linear, State, attend, gate_columns, membership, take
+from imsurreal.nn.layers import (
+    FORGET,
+    LSTM,
+    Linear,
+    State,
+    as_factor,
+    attend,
+    gate_columns,
+    join,
+    membership,
+    recut,
+    take,
+)
 from imsurreal.nn.weights import Weights
 
 
@@ -30,9 +42,9 @@ class TreeLSTM:
         state = self._down.step(take(projected, [0]), None)
         outputs = [state.output]
         for level, owner in zip(levels[1:], owners):
-            state = self._down.step(take(projected, level), state.select(owner))
+            state = self._down.branch(take(projected, level), state, owner)
             outputs.append(state.output)
-        return up, dy.concatenate_cols(outputs)
+        return up, join(outputs)
 
     def _bottom_up(
         self, words: dy.Expression, heads: tuple[int, ...], levels: list[list[int]], owners: list[list[int]]
@@ -40,7 +52,7 @@ class TreeLSTM:
         """The child-sum Tree-LSTM (Tai et al. 2015), or with attention in place of the sum (Zhou et al. 2016)."""
         lstm, size = self._up, self._size
         projected = lstm.project(words)
-        by_gate = dy.reshape(projected, (size, 4 * len(heads)))
+        by_gate = recut(projected, size)
         queries = self._query(words) if self._attention else None
         state: State = lstm.cell(take(projected, levels[-1]))
         outputs = [state.output]
@@ -48,14 +60,14 @@ class TreeLSTM:
             level, below = levels[depth], levels[depth + 1]
             members = membership(owners[depth], len(level))
             heard = lstm.recurrent(state.output)  # (4 * size, below)
-            own_forget = take(dy.reshape(heard, (size, 4 * len(below))), gate_columns(len(below))[FORGET])
+            own_forget = take(recut(heard, size), gate_columns(len(below))[FORGET])
             forget = dy.logistic(own_forget + take(by_gate, [4 * heads[word] + FORGET for word in below]))
             if queries is None:
-                pooled = heard * members
+                pooled = as_factor(heard) * members
             else:
                 asked = take(queries, [heads[word] for word in below])
                 pooled = attend(heard, self._energy(dy.tanh(asked + self._key(state.output))), members)
-            memory = dy.cmult(forget, state.memory) * members
+            memory = as_factor(dy.cmult(forget, state.memory)) * members
             state = lstm.cell(take(projected, level) + pooled, memory, forgotten=True)
             outputs.append(state.output)
-        return dy.concatenate_cols(outputs[::-1])
+        return join(outputs[::-1])

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from imsurreal.corpus.tree import Tree, Word
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, BiLSTM, embed, take
+from imsurreal.nn.layers import LSTM, BiLSTM, recut, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
@@ -22,6 +22,7 @@ _MAX_LETTERS = 30  # of a lemma, counted from its end
 _SIZE_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 23, 31)  # subtree sizes from one step to the next share a vector
 
 
+@lru_cache(CACHED_WORDS)
 def letter_kind(letter: str) -> str:
     """A for upper case, a for lower, d for a digit, - for a sign; for other letters, the start of the script's name."""
     if letter.isalpha():
@@ -29,6 +30,7 @@ def letter_kind(letter: str) -> str:
     return "d" if letter.isdigit() else "-"
 
 
+@lru_cache(CACHED_WORDS)
 def shape(text: str) -> str:
     """The kinds of a word's first and last letters, without repeats: `iPhone7` gives `aAad`."""
     if text.isalpha() and text.islower():
@@ -153,17 +155,17 @@ class WordEncoder:
     def __call__(self, tree: Tree, lesson: Lesson | None) -> dy.Expression:
         slots = self.slot_ids(tree, lesson)
         if self._settings.concatenate:
-            parts = [embed(self._table, list(chain(*zip(*slots))), self._part * len(slots))]
+            parts = [recut(dy.lookup_batch(self._table, list(chain(*zip(*slots)))), self._part * len(slots))]
         else:
             parts = [summed(self._table, slots)]
         if self._second is not None:
-            parts.append(embed(self._second, list(slots[0]), self._part))
+            parts.append(dy.lookup_batch(self._second, list(slots[0])))
         for group, reader in ((1, self._morphs), (2, self._letters)):
             if reader is not None:
                 ids = [tuple(self._numbers(word)[group]) for word in tree.words]
                 distinct = {sequence: column for column, sequence in enumerate(dict.fromkeys(ids))}
                 symbols = {symbol: column for column, symbol in enumerate(dict.fromkeys(chain(*distinct)))}
-                inputs = embed(self._table, list(symbols), self._part)
+                inputs = dy.lookup_batch(self._table, list(symbols))
                 vectors = reader.summarize(inputs, [[symbols[symbol] for symbol in sequence] for sequence in distinct])
                 parts.append(take(vectors, [distinct[sequence] for sequence in ids]))
         if len(parts) == 1:
@@ -175,4 +177,4 @@ def summed(table: dy.LookupParameters, slots: Sequence[Sequence[int]]) -> dy.Exp
     """For each column, the sum of its embeddings over all slots."""
     size, count = table.shape()[1], len(slots[0])
     stacked = dy.reshape(dy.lookup_batch(table, list(chain(*slots))), (size * count, len(slots)))
-    return dy.reshape(stacked * dy.ones(len(slots)), (size, count))
+    return dy.reshape(stacked * dy.ones(len(slots)), (size,), count)

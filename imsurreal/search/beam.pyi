@@ -1,12 +1,7 @@
-import numpy as np
-from numpy.typing import NDArray
-
 LEFT: int
 RIGHT: int
 
 class Search:
-    live: list[int]
-    history: list[tuple[int, int, int, float]]
     results: list[list[tuple[float, list[int]]]]
     gold_scores: list[float]
     violations: list[tuple[int, list[int]]]
@@ -20,5 +15,11 @@ class Search:
         width: int,
         gold: list[list[int]] | None = None,
     ) -> None: ...
+    @property
+    def history(self) -> list[tuple[int, int, int, float]]: ...
     def wanted(self, height: int) -> list[int]: ...
-    def advance(self, gains: NDArray[np.float32]) -> tuple[list[int], list[int], list[int]]: ...
+    def advance(self, gains: list[float]) -> tuple[list[int], list[int], list[int]]: ...
+
+def share_states(
+    places: list[int], parents: list[int], columns: list[int], sides: list[int], side: int
+) -> tuple[list[int], list[int], list[int], list[int]]: ...

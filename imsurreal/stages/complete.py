@@ -14,7 +14,7 @@ from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.corpus.tree import ADDED, Word, build_tree
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, embed, take
+from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, join, recut, take
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -89,11 +89,11 @@ class _Sides:
 
     def starts(self, words: dy.Expression) -> dy.Expression:
         """What the forward LSTM reads first, (size, rows)."""
-        return dy.reshape(self._as_head(words), (self.size, len(self.sides) * column_count(words)))
+        return recut(self._as_head(words), self.size)
 
     def upcoming(self, members: dy.Expression, rows: list[list[int]]) -> tuple[dy.Expression, list[list[int]]]:
         """The backward LSTM's outputs, and for each row and pointer the column that covers all beyond it."""
-        columns = dy.concatenate_cols([members, embed(self.symbols, [0], self.size)])
+        columns = join([members, dy.lookup_batch(self.symbols, [0])])
         end, full = column_count(members), [row for row in rows if len(row) > 1]
         outputs, where = self.backward.read(columns, [[end], *([end, *row[:0:-1]] for row in full)])
         found = iter(where[1:])  # most rows have no dependent, and they share one column
@@ -154,8 +154,8 @@ class Completion(Stage):
                 actions.append(MOVE)
                 heads += [rows[row][0]] * len(sequence)
                 sequences.append(sequence)
-            inputs = [dependents, network.starts(words), embed(network.symbols, written or [0], network.size)]
-            passed, where = network.forward.read(dy.concatenate_cols(inputs), sequences)
+            inputs = [dependents, network.starts(words), dy.lookup_batch(network.symbols, written or [0])]
+            passed, where = network.forward.read(join(inputs), sequences)
             passed = take(passed, [column for columns in where for column in columns])
             logits = network.logits([passed, take(upcoming, nexts), take(words, heads)], lesson)
             losses.append(dy.sum_batches(cross_entropy(logits, actions)))
@@ -182,7 +182,7 @@ class Completion(Stage):
             nexts = take(upcoming, [beyond[row][pointers[row]] for row in live])
             logits = network.logits([state.output, nexts, take(words, [rows[row][0] for row in live])], None)
             going, inputs, symbols = [], [], list[int]()
-            for column, (row, action) in enumerate(zip(live, best_classes(logits + take(bonus, [0] * len(live))))):
+            for column, (row, action) in enumerate(zip(live, best_classes(logits + bonus))):
                 if action != MOVE and in_gap[row] < MOST_IN_A_GAP:
                     in_gap[row] += 1
                     written.append((row, pointers[row], action))
@@ -197,7 +197,7 @@ class Completion(Stage):
             if not going:
                 return written
             live = [live[column] for column in going]
-            columns = dy.concatenate_cols([dependents, embed(network.symbols, symbols or [0], network.size)])
+            columns = join([dependents, dy.lookup_batch(network.symbols, symbols or [0])])
             state = network.forward.step(network.forward.project(take(columns, inputs)), state.select(going))
 
     def score(self, references: Sequence[Reference]) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from imsurreal.corpus.draft import Reference
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import Linear, as_array, inner_products, take, with_gradient
+from imsurreal.nn.layers import Linear, as_array, inner_products, join, recut, take, with_gradient
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 from imsurreal.search.tsp import Tours
@@ -41,10 +41,9 @@ class TspOrder(Order):
             columns.append(self._as_head(take(words, [tour[0] for tour in division.tours])))
             nodes = [node for head, tour in enumerate(division.tours, count) for node in (head, *tour[1:])]
             count += len(division.tours)
-        vectors = dy.tanh(dy.concatenate_cols([*columns, self._boundary]))  # (size, count + 1)
-        pairs = inner_products(vectors, dy.reshape(self._biaffine(vectors), (self._size, self._kinds * (count + 1))))
-        flat = dy.reshape(pairs, (1, self._kinds * (count + 1) ** 2))
-        return take(flat, tours.cell_indices(nodes, count, count + 1, self._kinds))
+        vectors = dy.tanh(join([*columns, self._boundary]))  # (size, count + 1)
+        pairs = inner_products(vectors, recut(self._biaffine(vectors), self._size))
+        return take(recut(pairs, 1), tours.cell_indices(nodes, count, count + 1, self._kinds))
 
     def _as_scores(self, cells: dy.Expression) -> NDArray[np.float32]:
         scores = as_array(cells).reshape(self._kinds, -1)
