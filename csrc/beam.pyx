@@ -9,7 +9,6 @@ from itertools import accumulate
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from libc.math cimport INFINITY
-from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy, memset
 from marks cimport must_precede
 from typedefs cimport index_t
@@ -34,14 +33,25 @@ cdef struct Hypothesis:
     index_t tour
 
 
-cdef int best_first(const void* left, const void* right) noexcept nogil:
-    cdef const Candidate* a = <const Candidate*>left
-    cdef const Candidate* b = <const Candidate*>right
+cdef inline bint is_better(const Candidate* a, const Candidate* b) noexcept nogil:
     if a.score != b.score:
-        return -1 if a.score > b.score else 1
+        return a.score > b.score
     if a.parent != b.parent:
-        return a.parent - b.parent
-    return a.word - b.word if a.word != b.word else a.side - b.side
+        return a.parent < b.parent
+    return a.word < b.word if a.word != b.word else a.side < b.side
+
+
+cdef void sink(Candidate* heap, int size, int place) noexcept nogil:
+    """Restore a binary heap, with the best on top, below `place`."""
+    cdef Candidate moved = heap[place]
+    cdef int child = 2 * place + 1
+    while child < size:
+        child += child + 1 < size and is_better(&heap[child + 1], &heap[child])
+        if not is_better(&heap[child], &moved):
+            break
+        heap[place] = heap[child]
+        place, child = child, 2 * child + 1
+    heap[place] = moved
 
 
 cdef class Search:
@@ -169,12 +179,17 @@ cdef class Search:
         cdef index_t* numbers = &self.following[first]
         cdef index_t* grown = &self.grown[first * self.longest]
         cdef index_t* words
-        qsort(candidates, choices, sizeof(Candidate), best_first)
-        for index in range(choices):
+        cdef Candidate best
+        for index in range(choices // 2 - 1, -1, -1):
+            sink(candidates, choices, index)
+        for index in range(choices - 1, -1, -1):
             if count == self.width and (gold >= 0 or not self.training):
                 break
+            best = candidates[0]
+            candidates[0] = candidates[index]
+            sink(candidates, index, 0)
             words = &grown[count * self.longest]
-            self.extend(&candidates[index], words)
+            self.extend(&best, words)
             for other in range(count if self.ends == 2 else 0):
                 if memcmp(&grown[other * self.longest], words, length * sizeof(index_t)) == 0:
                     break  # a better derivation of the same words is in the beam
@@ -183,8 +198,8 @@ cdef class Search:
                     gold = count
                 elif count == self.width:
                     continue
-                numbers[count] = self.record(tour, &candidates[index])
-                self.parents[first + count] = candidates[index].parent
+                numbers[count] = self.record(tour, &best)
+                self.parents[first + count] = best.parent
                 count += count < self.width
 
         if gold >= 0 and (gold == self.width or length == size):

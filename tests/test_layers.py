@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, State, as_array, as_factor, attend, inner_products, membership, recut, take
+from imsurreal.nn.layers import (
+    LSTM,
+    State,
+    as_array,
+    as_factor,
+    attend,
+    inner_products,
+    membership,
+    recut,
+    take,
+    transposed,
+)
 from imsurreal.nn.weights import Weights
 
 
@@ -34,6 +45,12 @@ def test_inner_products_is_a_transposed_product(counts):
     shapes = [(6, count) for count in counts]
     expected = value_and_gradients(lambda left, right: dy.transpose(as_factor(left)) * as_factor(right), *shapes)
     assert value_and_gradients(inner_products, *shapes) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 1), (4, 3), (2, 70)])
+def test_transposed_is_transpose(shape):
+    expected = value_and_gradients(lambda columns: dy.transpose(as_factor(columns)), shape)
+    assert value_and_gradients(transposed, shape) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("owners", [[0], [2, 0, 2, 2]])

@@ -37,11 +37,24 @@ def as_factor(columns: dy.Expression) -> dy.Expression:
     return dy.reshape(columns, (size, count))
 
 
+@lru_cache(maxsize=64)
+def _row_by_row(size: int, count: int) -> list[int]:
+    return np.arange(size * count).reshape(count, size).T.ravel().tolist()
+
+
+def transposed(columns: dy.Expression) -> dy.Expression:
+    """(count, size), as a factor. Picking the numbers is three times as fast, where their list is worth keeping."""
+    (size,), count = columns.dim()
+    if count > 64:
+        return dy.transpose(as_factor(columns))
+    return dy.reshape(take(recut(columns, 1), _row_by_row(size, count)), (count, size))
+
+
 def inner_products(left: dy.Expression, right: dy.Expression) -> dy.Expression:
     """transpose(left) * right: a row for each column of `left`, and a column for each of `right`."""
     (size,), count = right.dim()
     if count > 100:  # one product for each column is now slower than transposing
-        return dy.transpose(as_factor(left)) * right
+        return transposed(left) * right
     return dy.reshape(dy.reshape(right, (1, size), count) * as_factor(left), (column_count(left),), count)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, as_factor, join, recut, take, with_gradient
+from imsurreal.nn.layers import LSTM, Linear, State, join, recut, take, transposed, with_gradient
 from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search, share_states
 from imsurreal.stages.order import Division
@@ -76,7 +76,7 @@ class Decoder:
         words = dy.tanh(self._word(encoded))
         heads = dy.tanh(self._start(take(encoded, [tour[0] for tour in division.tours])))
         inputs, starts = join([words, heads]), list(range(height, height + len(division.tours)))
-        rows = dy.transpose(as_factor(words))
+        rows = transposed(words)
         pointed = rows * dy.reshape(self._pointer.matrix, (size, sides * sides * size))
         keys = dy.reshape(pointed, (height * sides, size), sides)  # a matrix for each end
         bias = recut(rows * recut(self._pointer.bias, size), height * sides) / sides
