@@ -87,6 +87,27 @@ class Bench:
 
         show("Training on en_partut, sentences a second", ["Stage", "Recipe", "Ours", "Original", "Ratio"], rows())
 
+    def beam(self) -> None:
+        """Speed does not depend on how well a model is trained. A run on one sentence gives the start-up time."""
+        train, few = self.aligned("shallow", "train"), self.aligned("shallow", "dev", 5)
+        dev = self.plain("shallow", "en_partut", "dev")
+        blocks = blocks_of(dev)
+        first = written(self.folder / "first", blocks[:1])
+        timed([IMSURREAL[0], "-c", _OUR_TRAINING, train, few, "lin", "sr19", 500], self.folder)
+        command = [*IMSURREAL, "pred", "-m", "ours", "-p", "out", "-i"]
+        seconds = {"Ours": [median_run([*command, path], self.folder).seconds for path in (first, dev)]}
+        if self.original:
+            self.train_theirs("lin", train, few, 50)
+            command = ["pred", "-m", "lin.mdl", "-p", "out", "--beam_size", "32", "-i"]
+            seconds["The original"] = [self.theirs("main.py", *command, path).seconds for path in (first, dev)]
+        rates = {name: (len(blocks) - 1) / (whole - start) for name, (start, whole) in seconds.items()}
+        rows = [
+            [name, f"{start:.2f}", f"{whole:.2f}", f"{rates[name]:.1f}", f"{rates['Ours'] / rates[name]:.0f}"]
+            for name, (start, whole) in seconds.items()
+        ]
+        header = ["", "Seconds for one", "Seconds for all", "Sentences/s after start-up", "Time ÷ ours"]
+        show("Ordering en_partut dev at beam 32", header, rows)
+
     def realizing(self) -> None:
         dev = self.plain("shallow", "en_ewt", "dev")
         runs = {
@@ -131,11 +152,11 @@ class Bench:
 
         spent: Counter[str] = Counter()
         realizer, start = imsurreal.load("en"), time.process_time()
-        for tree in imsurreal.read(self.plain("shallow", "en_ewt", "dev")):
-            draft = imsurreal.Draft(tree)
+        trees = imsurreal.read(self.plain("shallow", "en_ewt", "dev"))
+        while drafts := [imsurreal.Draft(tree) for tree in islice(trees, 64)]:
             spent["reading"] -= start - (start := time.process_time())
             for task, stage in realizer.stages:
-                draft = stage.apply(draft)
+                drafts = [stage.apply(draft) for draft in drafts]
                 spent[f"`{task}`"] -= start - (start := time.process_time())
         shares = [f"{100 * seconds / spent.total():.0f}%" for seconds in spent.values()]
         show("Where the time goes after start-up", list(spent), [shares])
@@ -213,6 +234,7 @@ EXTREMES = {
 PARTS = {
     "training": Bench.training,
     "realizing": Bench.realizing,
+    "beam": Bench.beam,
     "scaling": Bench.scaling,
     "stages": Bench.stages,
     "limits": Bench.at_the_limits,

@@ -1,7 +1,7 @@
 """Runs a model's stages in turn."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
@@ -48,6 +48,14 @@ class Realizer:
     def realize(self, source: Source, *, spaced: bool = True) -> Draft:
         """The sentence. Without `spaced` it stops at the tokens, which saves time."""
         return self._finish(self.admit(source), self.stages, spaced)
+
+    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True) -> list[Draft]:
+        """As `realize` for each, but faster: a stage takes every sentence while it is in the CPU's cache."""
+        drafts = [self.admit(source) for source in sources]
+        for task, stage in self.stages:
+            if spaced or task != "space":
+                drafts = [stage.apply(draft) for draft in drafts]
+        return [self._finish(draft, [], spaced) for draft in drafts]
 
     def run(self, source: Source) -> Draft:
         """The model's own stages and no more: unlike `realize`, it does not fall back on Moses for spacing."""
@@ -148,8 +156,12 @@ class Ensemble:
         self.members = members
 
     def realize(self, source: Source, *, spaced: bool = True) -> Draft:
-        drafts = [member.realize(source, spaced=spaced) for member in self.members]
-        return drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])]
+        return self.realize_all([source], spaced=spaced)[0]
+
+    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True) -> list[Draft]:
+        sources = list(sources)
+        by_sentence = zip(*(member.realize_all(sources, spaced=spaced) for member in self.members))
+        return [drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])] for drafts in by_sentence]
 
 
 def load(model: FilePath = "en") -> Realizer:

@@ -1,4 +1,4 @@
-"""Realizes a file sentence by sentence, in one process or several, and always in the file's order."""
+"""Realizes a file as it arrives, in one process or several, and always in the file's order."""
 
 import copy
 import logging
@@ -6,10 +6,12 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from queue import Queue
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from imsurreal.corpus.draft import Draft
 from imsurreal.corpus.files import FilePath
@@ -22,9 +24,56 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Render = Callable[[Draft | None, int], str]  # a sentence's input (None if skipped) and number, to its output
+Render = Callable[[Sequence[Draft | None], int], str]  # inputs (None if skipped) and the first one's number, to output
 
-_BATCH = 64
+_MOST_SENTENCES = 64  # in a batch
+_MOST_ROWS = 2_000
+
+
+class _Batch(NamedTuple):
+    parser: SentenceParser  # as the sentences before have left it
+    blocks: list[Block]
+    first: int  # the first sentence's number
+
+
+_Outcome = tuple[str, InputError | None]  # the output, up to the error if there is one
+
+
+class _Arrivals:
+    """A thread reads ahead, so that a batch is whatever has arrived and an open pipe holds nothing back."""
+
+    def __init__(self, blocks: Iterator[Block], parser: SentenceParser, jobs: int) -> None:
+        self.ended = False
+        self.failure: Exception | None = None
+        self._parser, self._number = parser, 1
+        self._queue: Queue[Block | Exception | None] = Queue(2 * _MOST_SENTENCES * jobs)
+        threading.Thread(target=self._read, args=(blocks,), daemon=True).start()
+
+    def _read(self, blocks: Iterator[Block]) -> None:
+        try:
+            for block in blocks:
+                self._queue.put(block)
+            self._queue.put(None)
+        except Exception as error:
+            self._queue.put(error)
+
+    def batch(self, *, wait: bool) -> _Batch | None:
+        """The first batches are small, so that output starts at once."""
+        blocks, rows = list[Block](), 0
+        while not self.ended and len(blocks) < min(self._number, _MOST_SENTENCES) and rows < _MOST_ROWS:
+            if self._queue.empty() and (blocks or not wait):
+                break
+            if isinstance(item := self._queue.get(), Block):
+                blocks.append(item)
+                rows += len(item.lines)
+            else:
+                self.ended, self.failure = True, item
+        if not blocks:
+            return None
+        batch = _Batch(copy.copy(self._parser), blocks, self._number)
+        self._parser.skip(blocks)
+        self._number += len(blocks)
+        return batch
 
 
 @dataclass(frozen=True)
@@ -32,26 +81,40 @@ class _Work:
     render: Render
     skip_invalid: bool
 
-    def __call__(self, parser: SentenceParser, block: Block, number: int) -> str:
-        try:
-            sentence = parser.parse(block)
-            with sentence.blamed():
-                return self.render(sentence.draft, number)
-        except InputError as error:
-            if not self.skip_invalid:
-                raise
-            log.warning("%s; sentence %d is skipped", error, number)
-            return self.render(None, number)
+    def __call__(self, batch: _Batch) -> _Outcome:
+        with suppress(InputError):
+            sentences = map(copy.copy(batch.parser).parse, batch.blocks)
+            return self.render([sentence.draft for sentence in sentences], batch.first), None
+        output = ""  # a sentence is bad, so take them one by one
+        for number, block in enumerate(batch.blocks, batch.first):
+            try:
+                sentence = batch.parser.parse(block)
+                with sentence.blamed():
+                    output += self.render([sentence.draft], number)
+            except InputError as error:
+                if not self.skip_invalid:
+                    return output, error
+                log.warning("%s; sentence %d is skipped", error, number)
+                output += self.render([None], number)
+        return output, None
 
 
 def render_file(
     path: FilePath, render: Render, *, file_format: Format | None = None, jobs: int = 1, skip_invalid: bool = False
 ) -> Iterator[str]:
-    """Yield each sentence's output as soon as it is ready."""
-    work, parser = _Work(render, skip_invalid), SentenceParser(file_format)
-    if jobs > 1:
-        return _in_parallel(work, parser, read_blocks(path), jobs)
-    return (work(parser, block, number) for number, block in enumerate(read_blocks(path), 1))
+    """Yield the output of each batch of sentences as soon as it is ready."""
+    work, start = _Work(render, skip_invalid), partial(_Arrivals, read_blocks(path), SentenceParser(file_format), jobs)
+    for output, error in _in_parallel(work, start, jobs) if jobs > 1 else _in_turn(work, start()):
+        yield output
+        if error:
+            raise error
+
+
+def _in_turn(work: _Work, arrivals: _Arrivals) -> Iterator[_Outcome]:
+    while batch := arrivals.batch(wait=True):
+        yield work(batch)
+    if arrivals.failure:
+        raise arrivals.failure
 
 
 _inherited: _Work  # what a worker does; it comes by fork, as DyNet's models cannot be pickled
@@ -73,56 +136,25 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _do_batch(parser: SentenceParser, blocks: list[Block], first: int) -> tuple[list[str], InputError | None]:
-    outputs: list[str] = []
-    try:
-        for number, block in enumerate(blocks, first):
-            outputs.append(_inherited(parser, block, number))
-    except InputError as error:
-        return outputs, error
-    return outputs, None
+def _do_batch(batch: _Batch) -> _Outcome:
+    return _inherited(batch)
 
 
-def _in_parallel(work: _Work, parser: SentenceParser, blocks: Iterator[Block], jobs: int) -> Iterator[str]:
-    """A thread reads ahead, so that a batch is whatever has arrived and an open pipe holds nothing back."""
+def _in_parallel(work: _Work, start_reading: Callable[[], _Arrivals], jobs: int) -> Iterator[_Outcome]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    arrived: Queue[Block | Exception | None] = Queue(4 * _BATCH * jobs)
-
-    def read() -> None:
-        try:
-            for block in blocks:
-                arrived.put(block)
-            arrived.put(None)
-        except Exception as error:
-            arrived.put(error)
-
-    pending: deque[Future[tuple[list[str], InputError | None]]] = deque()
-    number, ended, failure = 1, False, None
+    pending: deque[Future[_Outcome]] = deque()
     with ProcessPoolExecutor(jobs, get_context("fork"), _start_worker, (work,)) as pool:
         pool.submit(int).result()  # fork before the thread starts
-        threading.Thread(target=read, daemon=True).start()
-        while pending or not ended:
-            batch: list[Block] = []
-            while not ended and len(pending) < 3 * jobs and len(batch) < _BATCH:
-                if arrived.empty() and (batch or pending):
-                    break
-                if isinstance(item := arrived.get(), Block):
-                    batch.append(item)
-                else:
-                    ended, failure = True, item
-            if batch:
-                pending.append(pool.submit(_do_batch, copy.copy(parser), batch, number))
-                parser.skip(batch)
-                number += len(batch)
+        arrivals = start_reading()
+        while pending or not arrivals.ended:
+            if len(pending) < 3 * jobs and (batch := arrivals.batch(wait=not pending)):
+                pending.append(pool.submit(_do_batch, batch))
             elif pending:
                 try:
-                    outputs, error = pending.popleft().result()
+                    yield pending.popleft().result()
                 except BrokenExecutor:
                     raise InputError("a worker process died, perhaps for lack of memory") from None
-                yield "".join(outputs)
-                if error:
-                    raise error
-    if failure:
-        raise failure
+    if arrivals.failure:
+        raise arrivals.failure

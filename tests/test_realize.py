@@ -80,6 +80,24 @@ def test_the_api_takes_trees_and_token_lists_from_any_thread(model, blind, lines
     assert [realizer.realize(tokens).text for tokens in conllu_package.parse(blind.read_text())] == lines
 
 
+def test_realizing_all_at_once_changes_no_sentence(model, blind, lines):
+    assert [draft.text for draft in imsurreal.load(model).realize_all(imsurreal.read(blind))] == lines
+
+
+@pytest.mark.parametrize("options", [["--trace"], ["--nbest", 2], ["--to", "conllu", "--jobs", 2]])
+def test_a_tree_of_the_wrong_track_is_blamed_alone_among_its_neighbours(options, model, blind, tmp_path):
+    deep = "1\tsee\t_\tVERB\t_\t_\t0\tROOT\t_\t_\n2\towl\t_\tNOUN\t_\t_\t1\tA1\t_\t_\n\n"
+    text, results = blind.read_text(), []
+    for name, bad in (("deep", deep), ("cycle", CYCLE)):
+        (tmp_path / name).write_text(text + bad + text)
+        results.append(run("realize", tmp_path / name, "-m", model, "--skip-invalid", *options))
+    assert results[0].stdout == results[1].stdout
+    [warning] = [line for line in results[0].stderr.splitlines() if "skipped" in line]
+    assert f"line {text.count(chr(10)) + 1}: this is a deep tree" in warning
+    traces = [line for line in results[0].stderr.splitlines() if line != warning]
+    assert len(set(traces)) == len(traces)
+
+
 def test_jobs_keep_the_order(model, blind, lines):
     assert run("realize", "-m", model, "--jobs", 3, stdin=blind.read_text() * 8).stdout.splitlines() == lines * 8
 

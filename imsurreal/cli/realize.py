@@ -67,16 +67,23 @@ def realize(
 
     realizer, spaced = load_ensemble(models, sum_scores=sum_scores), to in ("text", "conllu")
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     gc.enable()
 
-    def render(draft: Draft | None, number: int) -> str:
-        if draft and trace and isinstance(realizer, Realizer):
-            for task, step in realizer.trace(draft):
-                click.echo(f"{number}\t{task}\t{step.text}", err=True)
+    def render(drafts: Sequence[Draft | None], first: int) -> str:
+        given = {number: draft for number, draft in enumerate(drafts, first) if draft}
+        numbers = range(first, first + len(drafts))
         if nbest and isinstance(realizer, Realizer):
-            return ranked(realizer.nbest(draft, nbest, spaced=spaced) if draft else [], number, to)
-        return OUTPUT_FORMATS[to](draft and realizer.realize(draft, spaced=spaced), number)
+            lists = {number: realizer.nbest(draft, nbest, spaced=spaced) for number, draft in given.items()}
+            outputs = [ranked(lists.get(number, []), number, to) for number in numbers]
+        else:
+            realized = dict(zip(given, realizer.realize_all(given.values(), spaced=spaced)))
+            outputs = [OUTPUT_FORMATS[to](realized.get(number), number) for number in numbers]
+        if trace and isinstance(realizer, Realizer):
+            for number, draft in given.items():
+                for task, step in realizer.trace(draft):
+                    click.echo(f"{number}\t{task}\t{step.text}", err=True)
+        return "".join(outputs)
 
     with write_text(output) as out:
         for text in render_file(input_file, render, file_format=file_format, jobs=jobs, skip_invalid=skip_invalid):
