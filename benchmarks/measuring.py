@@ -48,8 +48,8 @@ def timed(command: Sequence[object], folder: Path, *, cores: int = 1, status: in
     return Run(float(seconds), int(kilobytes) / 1024, result.stdout)
 
 
-def median_run(command: Sequence[object], folder: Path, *, cores: int = 1) -> Run:
-    return sorted(timed(command, folder, cores=cores) for _ in range(3))[1]
+def median_run(command: Sequence[object], folder: Path, *, runs: int) -> Run:
+    return sorted(timed(command, folder) for _ in range(runs))[runs // 2]
 
 
 def first_answer(command: Sequence[str], block: str) -> float:

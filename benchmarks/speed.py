@@ -31,6 +31,7 @@ TRAINING = {
     "inf": ("default", "shallow", 16_000, 800),
     "gen": ("default", "deep", 16_000, 800),
 }
+CHAIN = ("tsp", "swap", "inf")
 _OUR_TRAINING = """
 import sys, imsurreal
 train, dev, task, recipe, steps = sys.argv[1:]
@@ -95,7 +96,7 @@ class Bench:
         first = written(self.folder / "first", blocks[:1])
         timed([IMSURREAL[0], "-c", _OUR_TRAINING, train, few, "lin", "sr19", 500], self.folder)
         command = [*IMSURREAL, "pred", "-m", "ours", "-p", "out", "-i"]
-        seconds = {"Ours": [median_run([*command, path], self.folder).seconds for path in (first, dev)]}
+        seconds = {"Ours": [median_run([*command, path], self.folder, runs=9).seconds for path in (first, dev)]}
         if self.original:
             self.train_theirs("lin", train, few, 50)
             command = ["pred", "-m", "lin.mdl", "-p", "out", "--beam_size", "32", "-i"]
@@ -110,24 +111,32 @@ class Bench:
 
     def realizing(self) -> None:
         dev = self.plain("shallow", "en_ewt", "dev")
-        runs = {
-            "`en`": median_run([*IMSURREAL, "realize", dev, "-o", "out"], self.folder),
-            "`en-deep`, deep input": median_run(
-                [*IMSURREAL, "realize", self.plain("deep", "en_ewt", "dev"), "-m", "en-deep", "-o", "out"], self.folder
-            ),
+        commands = {
+            "`en`": [dev],
+            "`en-deep`, deep input": [self.plain("deep", "en_ewt", "dev"), "-m", "en-deep"],
         }
+
+        def our_round() -> list[Run]:
+            return [timed([*IMSURREAL, "realize", *each, "-o", "out"], self.folder) for each in commands.values()]
+
+        rounds, theirs = [our_round(), our_round()], {}
         if self.original:
             source, links, files = dev, [], {}
             for split, count in (("train", None), ("dev", 5)):
                 files[split] = self.folder / f"en_ewt-{split}.aligned"
                 ud = self.plain("ud", "en_ewt", split, count)
                 timed([*IMSURREAL, "prepare", ud, "-o", files[split]], self.folder)
-            for task in ("tsp", "swap", "inf"):
+            for task in CHAIN:
                 self.train_theirs(task, files["train"], files["dev"], 400)
+            for task in CHAIN:  # ours runs between its links, so that a slow spell of the machine meets both
                 links.append(self.theirs("main.py", "pred", "-m", f"{task}.mdl", "-i", source, "-p", f"{task}.out"))
                 source = self.folder / f"{task}.out"
+                rounds.append(our_round())
             seconds, megabytes, _ = zip(*links)
-            runs["The original's `tsp`, `swap`, `inf`"] = Run(sum(seconds), max(megabytes), "")
+            theirs["The original's `tsp`, `swap`, `inf`"] = Run(sum(seconds), max(megabytes), "")
+        else:
+            rounds += [our_round() for _ in CHAIN]
+        runs = {name: sorted(own)[len(own) // 2] for name, own in zip(commands, zip(*rounds))} | theirs
         count, ours = len(blocks_of(dev)), runs["`en`"].seconds
         rows = [
             [name, f"{seconds:.2f}", f"{count / seconds:,.0f}", f"{megabytes:.0f}", f"{seconds / ours:.1f}"]

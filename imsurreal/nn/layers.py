@@ -86,7 +86,11 @@ def side_by_side(columns: dy.Expression, picks: list[int], group: int) -> dy.Exp
 
 def membership(owners: list[int], count: int) -> dy.Expression:
     """A 0/1 matrix (len(owners), count): `as_factor(columns) * membership` sums the columns that share an owner."""
-    return recut(dy.transpose(as_factor(dy.one_hot(count, owners))), len(owners))
+    size = len(owners)
+    cells = [0.0] * (size * count)
+    for row, owner in enumerate(owners):
+        cells[row + size * owner] = 1.0
+    return dy.reshape(dy.inputVector(cells), (size,), count)
 
 
 def attend(values: dy.Expression, energies: dy.Expression, members: dy.Expression) -> dy.Expression:
