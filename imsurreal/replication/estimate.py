@@ -5,10 +5,10 @@ from imsurreal.training.recipes import find_recipe
 from imsurreal.training.schedule import planned_steps
 
 # Words trained on in a second, on one core of the machine in docs/performance.md.
-_OURS = {"tsp": 18_000, "tsp2": 18_000, "tsp-full": 10_000, "lin": 3_000, "lin-full": 1_500}
-_OURS |= {"swap": 10_000, "gen": 6_000, "inf": 20_000}
-_PAPERS = {"tsp": 5_000, "lin": 1_000, "swap": 3_000, "gen": 3_000, "inf": 3_000}
-_SMALL_STAGES = 90  # seconds, for contraction, case, spacing, reading and scoring
+_OURS = {"tsp": 7_500, "tsp2": 7_500, "tsp-full": 4_000, "lin": 1_500, "lin-full": 750}
+_OURS |= {"swap": 5_000, "gen": 3_000, "inf": 12_000}
+_PAPERS = {"tsp": 1_500, "lin": 650, "swap": 600, "gen": 800, "inf": 700}
+_SMALL_STAGES = 200  # seconds, for contraction, case, spacing, reading and scoring
 _STOPS_AT = 0.6  # of its most steps, where a run stops for lack of progress
 
 
