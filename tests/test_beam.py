@@ -11,7 +11,7 @@ from imsurreal.corpus.tree import Word, build_tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search
-from imsurreal.stages.beam import vote
+from imsurreal.stages.beam import beam_width, vote
 from imsurreal.stages.decoder import SIDES, Decoder
 from imsurreal.stages.order import Division
 
@@ -148,6 +148,12 @@ def test_the_replayed_loss_is_the_hinge_that_the_search_found(name, width):
         scores = [score for *_, score in search.history]
         hinge = sum(scores[each] - scores[right] for right, wrong in search.violations for each in wrong)
         assert dy.esum(decoder.loss(encoded, division, width, gold)).value() == pytest.approx(hinge, abs=1e-3)
+
+
+@pytest.mark.parametrize(("words", "siblings", "width"), [(500, 11, 32), (2000, 11, 2), (2000, 500, 1), (170, 169, 32)])
+def test_the_beam_narrows_only_for_huge_sentences(words, siblings, width):
+    tree, _ = build_tree([Word("owl")] * words, [-1, *(row // siblings for row in range(words - 1))])
+    assert beam_width(Division(tree, whole=False), 32) == width
 
 
 @pytest.mark.parametrize("decider", range(3))

@@ -12,8 +12,14 @@ from imsurreal.stages.base import Tables
 from imsurreal.stages.decoder import SIDES, Decoder
 from imsurreal.stages.order import Division, Order, Ranking
 
-# The beam narrows if its width times the tours' squared sizes would pass this. No attested sentence comes near.
-_WORK_LIMIT = 1_000_000
+# The beam narrows if its width times these would pass their limits. No attested sentence comes near.
+_SEARCH_LIMIT = 1_000_000  # the tours' squared sizes
+_SCORE_LIMIT = 8_000_000  # the squared number of words: every hypothesis scores them all
+
+
+def beam_width(division: Division, wanted: int) -> int:
+    searched = _SEARCH_LIMIT // sum(size * size for size in division.sizes)
+    return max(1, min(wanted, searched, _SCORE_LIMIT // len(division.tree) ** 2))
 
 
 def vote(beams: Sequence[Ranking], count: int | None = None) -> Ranking:
@@ -32,7 +38,7 @@ class BeamOrder(Order):
         self.decoders = {name: Decoder(weights, name, self.encoder.size, settings.width) for name in names}
 
     def _width(self, division: Division) -> int:
-        return max(1, min(self.settings.beam_size, _WORK_LIMIT // sum(size * size for size in division.sizes)))
+        return beam_width(division, self.settings.beam_size)
 
     def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
         division = Division(reference.tree, whole=self.whole)
