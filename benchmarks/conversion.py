@@ -9,13 +9,13 @@ from pathlib import Path
 
 import click
 
-from imsurreal.corpus.align import match
-from imsurreal.corpus.deep import to_deep
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.graft import graft
-from imsurreal.corpus.prepare import attested
-from imsurreal.corpus.reader import Sentence, read_sentences
-from imsurreal.corpus.tree import Word
+from imsurreal.conversion.align import match
+from imsurreal.conversion.deep import to_deep
+from imsurreal.conversion.graft import graft
+from imsurreal.conversion.prepare import attested
+from imsurreal.formats.reader import Sentence, read_sentences
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word
 
 Pairs = Iterator[tuple[Sentence, Sentence]]
 

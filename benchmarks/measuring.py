@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import read_blocks
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import read_blocks
 
 IMSURREAL = [sys.executable, "-m", "imsurreal"]
 CORES = sorted(os.sched_getaffinity(0))

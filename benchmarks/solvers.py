@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import imsurreal
-from imsurreal.corpus.shallow import without_marks
 from imsurreal.nn.engine import dy
 from imsurreal.search.tsp import Tours
 from imsurreal.stages.order import Division
 from imsurreal.stages.tsp import TspOrder
+from imsurreal.syntax.marks import without_marks
 
 Problem = tuple[Tours, NDArray[np.float32]]
 SIZES = {"3 to 5": range(3, 6), "6 to 8": range(6, 9), "9 to 16": range(9, 17)}

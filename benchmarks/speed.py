@@ -19,8 +19,8 @@ from pathlib import Path
 import click
 from measuring import CORES, IMSURREAL, Run, blocks_of, first_answer, median_run, show, timed, written
 
-from imsurreal.corpus import limits
 from imsurreal.replication.inventory import Inventory, Kind
+from imsurreal.syntax import limits
 
 # Our recipe, the track, and the steps that are timed for us and for the original. Our time includes setting up
 # and saving, and the original's does not. Shorter runs would measure that, and the luck of the sentences drawn.

@@ -25,8 +25,8 @@ from imsurreal.analysis.plots import error_plots, length_plots
 from imsurreal.analysis.report import page
 from imsurreal.analysis.tables import Table
 from imsurreal.analysis.treebank import read_attested
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import read_blocks
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import read_blocks
 
 TRAIN_SENTENCES = 2_000
 MEASURED_SENTENCES = 1_000

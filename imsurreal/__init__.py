@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from imsurreal.version import VERSION
 
 if TYPE_CHECKING:
-    from imsurreal.corpus.draft import Draft
-    from imsurreal.corpus.reader import read
-    from imsurreal.corpus.tree import Tree, Word, build_tree
-    from imsurreal.corpus.writer import to_token_list
     from imsurreal.errors import InputError, SettingError
+    from imsurreal.formats.reader import read
+    from imsurreal.formats.writer import to_token_list
     from imsurreal.realizer import Ensemble, Realizer, load, load_ensemble
+    from imsurreal.syntax.draft import Draft
+    from imsurreal.syntax.tree import Tree, Word, build_tree
     from imsurreal.training.pipeline import train
 
 __version__ = VERSION
@@ -37,7 +37,7 @@ __all__ = [
 ]
 
 # Searched in turn, lightest first, so that reading trees does not start DyNet.
-_HOMES = ("errors", "corpus.reader", "corpus.writer", "realizer", "training.pipeline")
+_HOMES = ("errors", "formats.reader", "formats.writer", "realizer", "training.pipeline")
 
 
 def __getattr__(name: str) -> object:

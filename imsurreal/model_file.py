@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from imsurreal.corpus.files import FilePath, replacing
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, replacing
 from imsurreal.settings import Settings
 from imsurreal.stages import STAGES
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.files import FilePath
-from imsurreal.corpus.moses import moses_spaces
-from imsurreal.corpus.reader import from_token_list
-from imsurreal.corpus.tree import Track, Tree
-from imsurreal.corpus.vote import majority
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.reader import from_token_list
+from imsurreal.judging.vote import majority
+from imsurreal.languages.moses import moses_spaces
 from imsurreal.model_file import Model, load_model
 from imsurreal.nn.weights import Weights
 from imsurreal.stages import ORDERING, stage_class
 from imsurreal.stages.base import Stage
 from imsurreal.stages.order import Order
 from imsurreal.stages.tsp import TspOrder
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.tree import Track, Tree
 
 if TYPE_CHECKING:
     from conllu import TokenList

@@ -13,11 +13,11 @@ from functools import partial
 from queue import Queue
 from typing import TYPE_CHECKING, NamedTuple
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath
-from imsurreal.corpus.reader import Format, SentenceParser, read_blocks
-from imsurreal.corpus.rows import Block
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.reader import Format, SentenceParser, read_blocks
+from imsurreal.formats.rows import Block
+from imsurreal.syntax.draft import Draft
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

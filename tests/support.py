@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from imsurreal.corpus.reader import SentenceParser
-from imsurreal.corpus.rows import split_blocks
+from imsurreal.formats.reader import SentenceParser
+from imsurreal.formats.rows import split_blocks
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("IMSURREAL_SHARED", ROOT.parent / "shared"))

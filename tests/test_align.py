@@ -5,10 +5,10 @@ import random
 import pytest
 from support import DATA, conllu, needs_data, random_heads, run, sentences
 
-from imsurreal.corpus.align import Gap, align_files, align_sentence, match
-from imsurreal.corpus.prepare import prepare_file
-from imsurreal.corpus.reader import read_sentences
+from imsurreal.conversion.align import Gap, align_files, align_sentence, match
+from imsurreal.conversion.prepare import prepare_file
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.reader import read_sentences
 
 UD = """
     # sent_id = cats

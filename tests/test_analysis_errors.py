@@ -20,11 +20,11 @@ from imsurreal.analysis.matching import match
 from imsurreal.analysis.order_errors import Judge, decisions
 from imsurreal.analysis.systems import System, measure_errors
 from imsurreal.cli.analyze import analyze
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.outputs import Output
-from imsurreal.corpus.tree import Word, build_tree
-from imsurreal.corpus.writer import OUTPUT_FORMATS, as_prediction
 from imsurreal.errors import InputError
+from imsurreal.formats.outputs import Output
+from imsurreal.formats.writer import OUTPUT_FORMATS, as_prediction
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word, build_tree
 
 TEXT = conllu("""
     1 the the DET _ _ 3 det

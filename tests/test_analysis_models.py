@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from imsurreal.analysis.models import load_judge, load_linearizer
 from imsurreal.analysis.treebank import read_attested
 from imsurreal.cli import cli
-from imsurreal.corpus.shallow import with_marks
 from imsurreal.errors import InputError
+from imsurreal.syntax.marks import with_marks
 
 
 def invoke(*arguments):

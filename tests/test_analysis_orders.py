@@ -11,10 +11,10 @@ from imsurreal.analysis.baselines import BASELINES, baseline
 from imsurreal.analysis.freedom import measure_freedom
 from imsurreal.analysis.length import dependency_length, flip_changes, measure_length, swap_changes
 from imsurreal.analysis.treebank import counted_words, short_names, sides
-from imsurreal.corpus.domains import combine
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import Word, build_tree
 from imsurreal.errors import SettingError
+from imsurreal.syntax.domains import combine
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word, build_tree
 
 
 def attested(heads, relations=None):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from test_tsp import Problem
 
-from imsurreal.corpus.tree import Word, build_tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search
 from imsurreal.stages.beam import beam_width, vote
 from imsurreal.stages.decoder import SIDES, Decoder
 from imsurreal.stages.order import Division
+from imsurreal.syntax.tree import Word, build_tree
 
 
 def gain(sequence, word, side):

@@ -5,8 +5,8 @@ import random
 import pytest
 from support import DATA, conllu, needs_data, random_heads, sentences
 
-from imsurreal.corpus.deep import deep_words, to_deep
-from imsurreal.corpus.reader import read_sentences
+from imsurreal.conversion.deep import deep_words, to_deep
+from imsurreal.formats.reader import read_sentences
 
 FIN = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
 PART = "Tense=Past|VerbForm=Part"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import conllu, run
 
-from imsurreal.corpus.moses import detokenize_file, moses_spaces, moses_text
+from imsurreal.languages.moses import detokenize_file, moses_spaces, moses_text
 
 
 @pytest.mark.parametrize(

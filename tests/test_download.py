@@ -9,8 +9,8 @@ from threading import Thread
 import pytest
 from support import DATA, needs_data, run
 
-from imsurreal.corpus.download import download_treebank, repository_of
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.download import download_treebank, repository_of
 
 
 def archive(files):

@@ -3,8 +3,8 @@
 import pytest
 from support import conllu, run
 
-from imsurreal.corpus.vote import majority, vote_files
 from imsurreal.errors import InputError, SettingError
+from imsurreal.judging.vote import majority, vote_files
 
 
 def files(folder, *contents):

@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from imsurreal.corpus.files import read_lines, write_text
 from imsurreal.errors import InputError
+from imsurreal.formats.files import read_lines, write_text
 
 LINES = [f"ligne {number} écrite" for number in range(500)]
 

@@ -3,9 +3,9 @@
 import pytest
 from support import DATA, conllu, needs_data, run
 
-from imsurreal.corpus.prepare import prepare_file, prepare_reference
-from imsurreal.corpus.reader import read_sentences
+from imsurreal.conversion.prepare import prepare_file, prepare_reference
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.reader import read_sentences
 
 TREEBANK = conllu("""
     # sent_id = market

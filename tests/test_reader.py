@@ -10,11 +10,11 @@ import pytest
 from conllu import Token, TokenList, parse
 from support import DATA, SHARED, conllu, needs_data, sentences
 
-from imsurreal.corpus.limits import MAX_DEPENDENTS, MAX_LINE_LENGTH, MAX_WORD_LENGTH, MAX_WORDS
-from imsurreal.corpus.outputs import read_outputs
-from imsurreal.corpus.reader import from_token_list, read, read_sentences
-from imsurreal.corpus.writer import OUTPUT_FORMATS, as_prediction
 from imsurreal.errors import InputError
+from imsurreal.formats.outputs import read_outputs
+from imsurreal.formats.reader import from_token_list, read, read_sentences
+from imsurreal.formats.writer import OUTPUT_FORMATS, as_prediction
+from imsurreal.syntax.limits import MAX_DEPENDENTS, MAX_LINE_LENGTH, MAX_WORD_LENGTH, MAX_WORDS
 
 SHALLOW = conllu("""
     1 sing _ VERB VBD Mood=Ind|Tense=Past 0 root

@@ -9,7 +9,7 @@ from conftest import QUICK
 from support import conllu, run, sentences
 
 import imsurreal
-from imsurreal.corpus.reader import read_sentences
+from imsurreal.formats.reader import read_sentences
 
 COMMAND = [sys.executable, "-m", "imsurreal", "realize"]
 CYCLE = conllu("1 owl _ NOUN _ _ 2 nsubj\n2 hoot _ VERB _ _ 1 obj")

@@ -10,7 +10,7 @@ import pytest
 import toy
 from support import DATA, ROOT, needs_data, run
 
-from imsurreal.corpus.prepare import prepare_file
+from imsurreal.conversion.prepare import prepare_file
 from imsurreal.replication import published
 from imsurreal.replication.grid import TABLES, jobs_of, plan
 from imsurreal.replication.job import Job

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from nltk.translate import bleu_score
 from support import DATA, conllu, needs_data, run, sentences
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.shallow import with_marks
-from imsurreal.corpus.writer import OUTPUT_FORMATS, as_prediction, shared_task_rows
 from imsurreal.errors import InputError
+from imsurreal.formats.writer import OUTPUT_FORMATS, as_prediction, shared_task_rows
 from imsurreal.scoring.bleu import bleu_of_counts, corpus_bleu, corpus_counts
 from imsurreal.scoring.bootstrap import bleu_interval, paired_test
 from imsurreal.scoring.metrics import dist, nist
 from imsurreal.scoring.retokenize import retokenize
 from imsurreal.scoring.scores import score_drafts, score_files
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.marks import with_marks
 
 # The trees are model-labelled.
 UD = conllu("""

@@ -4,9 +4,6 @@ import pytest
 from support import DATA, conllu, needs_data, random_heads, sentences
 
 import imsurreal
-from imsurreal.corpus.domains import projective_order, spoken
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import ADDED, Word, build_tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
@@ -18,6 +15,9 @@ from imsurreal.stages.lexicon import Lexicon, build_lexicon
 from imsurreal.stages.sandhi import build_sandhi, settled
 from imsurreal.stages.swap import Configuration, Swap, oracle
 from imsurreal.stages.tsp import TspOrder
+from imsurreal.syntax.domains import projective_order, spoken
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import ADDED, Word, build_tree
 from imsurreal.training.data import read_corpus
 
 

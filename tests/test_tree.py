@@ -5,10 +5,10 @@ import random
 import pytest
 from support import conllu, random_heads, sentences
 
-from imsurreal.corpus.domains import combine, domains, ordered_domains, projective_order, spoken
-from imsurreal.corpus.draft import spaces_in
-from imsurreal.corpus.tree import Word, build_tree
 from imsurreal.errors import InputError
+from imsurreal.syntax.domains import combine, domains, ordered_domains, projective_order, spoken
+from imsurreal.syntax.draft import spaces_in
+from imsurreal.syntax.tree import Word, build_tree
 
 
 def random_tree(rng, silent=0.0):

@@ -8,11 +8,11 @@ import pytest
 from support import conllu, random_heads, sentences
 from udtools.validator import Validator
 
-from imsurreal.corpus.domains import spoken
-from imsurreal.corpus.draft import Draft, Token
-from imsurreal.corpus.outputs import read_outputs
-from imsurreal.corpus.tree import ADDED, Word, build_tree
-from imsurreal.corpus.writer import OUTPUT_FORMATS, as_prediction, shared_task_rows
+from imsurreal.formats.outputs import read_outputs
+from imsurreal.formats.writer import OUTPUT_FORMATS, as_prediction, shared_task_rows
+from imsurreal.syntax.domains import spoken
+from imsurreal.syntax.draft import Draft, Token
+from imsurreal.syntax.tree import ADDED, Word, build_tree
 
 ODD_LEMMAS = ["owl", "#", "Le  Havre", "_", "&lt;", "<b>", "=", "a|b", "1-2", "é"]
 # Level 2 also checks tags against UD's lists, which the input need not follow.

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from random import Random
 
 from imsurreal.analysis.treebank import sides
-from imsurreal.corpus.domains import combine, domains
-from imsurreal.corpus.draft import Draft
+from imsurreal.syntax.domains import combine, domains
+from imsurreal.syntax.draft import Draft
 
 Order = tuple[int, ...]
 

@@ -10,10 +10,10 @@ from imsurreal.analysis.matching import Matched, match
 from imsurreal.analysis.order_errors import CAUSES, Judge, decisions
 from imsurreal.analysis.treebank import counted_words, universal
 from imsurreal.analysis.worst import Example, WorstSentences
-from imsurreal.corpus.domains import projective_order
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.outputs import Output
+from imsurreal.formats.outputs import Output
 from imsurreal.scoring.bleu import COUNTS, bleu_of_sums, sentence_counts
+from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.draft import Draft
 
 LENGTH_BANDS = {"1-10 words": 10, "11-20 words": 20, "21-30 words": 30, "31-40 words": 40}
 LONGEST_BAND = "over 40 words"

@@ -7,7 +7,7 @@ from math import log2
 from typing import Literal, TypedDict
 
 from imsurreal.analysis.treebank import counted_words, sides, universal
-from imsurreal.corpus.draft import Draft
+from imsurreal.syntax.draft import Draft
 
 Kind = Literal["head_direction", "sibling_order"]
 KINDS: tuple[Kind, ...] = ("head_direction", "sibling_order")

@@ -8,10 +8,10 @@ from typing import TypedDict
 from imsurreal.analysis.baselines import BASELINES, RANDOM_BASELINES, baseline
 from imsurreal.analysis.freedom import ratio
 from imsurreal.analysis.treebank import counted_words, sides
-from imsurreal.corpus.domains import projective_order
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import Tree
 from imsurreal.errors import SettingError
+from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
 
 Linearizer = Callable[[Tree], Draft]
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.outputs import Output
+from imsurreal.formats.outputs import Output
+from imsurreal.syntax.draft import Draft
 
 _SIMILAR_ENOUGH = 0.6  # the share of letters that two forms of one word are taken to have in common
 

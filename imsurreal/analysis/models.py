@@ -2,11 +2,11 @@
 
 from imsurreal.analysis.length import Linearizer
 from imsurreal.analysis.order_errors import Judge
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath, display_name
-from imsurreal.corpus.shallow import without_marks
-from imsurreal.corpus.tree import Tree
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.marks import without_marks
+from imsurreal.syntax.tree import Tree
 
 
 def load_linearizer(model: FilePath) -> Linearizer:

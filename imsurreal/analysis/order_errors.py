@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from imsurreal.analysis.treebank import sides
-from imsurreal.corpus.domains import projective_order
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.shallow import with_marks, without_marks
-from imsurreal.corpus.tree import Track
 from imsurreal.errors import InputError
+from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.marks import with_marks, without_marks
+from imsurreal.syntax.tree import Track
 
 OrderScore = Callable[[Draft], float]
 CAUSES = ("correct", "search", "model", "crossing")

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from imsurreal.analysis.baselines import Order
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath
-from imsurreal.corpus.reader import Format, Sentence, read_sentences
-from imsurreal.corpus.rows import DEPS, FORM, HEAD, ID, MISC
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.reader import Format, Sentence, read_sentences
+from imsurreal.formats.rows import DEPS, FORM, HEAD, ID, MISC
+from imsurreal.syntax.draft import Draft
 
 logger = logging.getLogger(__name__)
 

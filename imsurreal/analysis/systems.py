@@ -9,12 +9,12 @@ from imsurreal.analysis.freedom import FreedomCounter
 from imsurreal.analysis.length import LengthCounter
 from imsurreal.analysis.order_errors import Judge
 from imsurreal.analysis.treebank import read_attested
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath, display_name
-from imsurreal.corpus.outputs import Output, read_outputs
-from imsurreal.corpus.reader import Format
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.outputs import Output, read_outputs
+from imsurreal.formats.reader import Format
 from imsurreal.scoring.retokenize import is_running_text, retokenize
+from imsurreal.syntax.draft import Draft
 
 _LOOKAHEAD = 500  # sentences
 _Row = tuple[Draft, list[Output]]

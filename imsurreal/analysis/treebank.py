@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath, display_name
-from imsurreal.corpus.reader import Format, read_sentences
-from imsurreal.corpus.tree import Word, build_tree
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.reader import Format, read_sentences
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word, build_tree
 
 _CONLLU_SUFFIX = re.compile(r"\.conllu(\.gz|\.xz)?$")
 _ANY_SUFFIX = re.compile(r"(?<=.)\.(conllu?|txt)(\.gz|\.xz)?$")

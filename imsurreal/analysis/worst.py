@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from imsurreal.analysis.matching import Matched
 from imsurreal.analysis.order_errors import Decision
-from imsurreal.corpus.draft import Draft
+from imsurreal.syntax.draft import Draft
 
 LONGEST_EXAMPLE = 40  # words; a longer sentence cannot be taken in as a diagram
 

@@ -4,8 +4,8 @@ import logging
 
 import click
 
-from imsurreal.corpus.align import align_files
-from imsurreal.corpus.files import display_name
+from imsurreal.conversion.align import align_files
+from imsurreal.formats.files import display_name
 
 log = logging.getLogger(__name__)
 

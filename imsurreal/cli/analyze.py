@@ -17,8 +17,8 @@ from imsurreal.analysis.models import load_judge, load_linearizer
 from imsurreal.analysis.systems import System, measure_errors
 from imsurreal.analysis.tables import Table, error_tables, freedom_tables, length_tables, write_aligned, write_tsv
 from imsurreal.analysis.treebank import read_attested, short_names
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import Format
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import Format
 
 _Command = Callable[..., None]
 

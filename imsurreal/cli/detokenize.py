@@ -2,9 +2,9 @@
 
 import click
 
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.moses import detokenize_file
-from imsurreal.corpus.writer import submission
+from imsurreal.formats.files import write_text
+from imsurreal.formats.writer import submission
+from imsurreal.languages.moses import detokenize_file
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import click
 
-from imsurreal.corpus.download import GITHUB, SR19_RELEASE, download_treebank
+from imsurreal.formats.download import GITHUB, SR19_RELEASE, download_treebank
 
 
 @click.command()

@@ -2,8 +2,8 @@
 
 import click
 
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.vote import vote_files
+from imsurreal.formats.files import write_text
+from imsurreal.judging.vote import vote_files
 
 
 @click.command()

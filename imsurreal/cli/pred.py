@@ -4,9 +4,9 @@ from itertools import chain
 
 import click
 
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import read_sentences
-from imsurreal.corpus.writer import as_prediction
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import read_sentences
+from imsurreal.formats.writer import as_prediction
 
 
 @click.command(short_help="Run a model's stages, for the next `pred` to go on from.")

@@ -4,8 +4,8 @@ import logging
 
 import click
 
-from imsurreal.corpus.prepare import prepare_file
-from imsurreal.corpus.tree import Track
+from imsurreal.conversion.prepare import prepare_file
+from imsurreal.syntax.tree import Track
 
 log = logging.getLogger(__name__)
 

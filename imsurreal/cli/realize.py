@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import click
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import Format
-from imsurreal.corpus.writer import OUTPUT_FORMATS, ranked
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import Format
+from imsurreal.formats.writer import OUTPUT_FORMATS, ranked
 from imsurreal.streaming import render_file
+from imsurreal.syntax.draft import Draft
 
 
 @click.command(short_help="Turn trees into sentences.")

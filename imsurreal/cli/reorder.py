@@ -5,9 +5,9 @@ import click
 from imsurreal.analysis.baselines import BASELINES, Order, baseline
 from imsurreal.analysis.models import load_linearizer
 from imsurreal.analysis.reorder import reorder_treebank
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import Format
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import Format
+from imsurreal.syntax.draft import Draft
 
 
 @click.command()

@@ -48,7 +48,7 @@ def replicate(
 
     A finished job is not run again, and an interrupted one resumes. Lists are joined by commas.
     """
-    from imsurreal.corpus.files import write_text
+    from imsurreal.formats.files import write_text
     from imsurreal.replication.estimate import estimate_seconds
     from imsurreal.replication.grid import jobs_of, plan
     from imsurreal.replication.runners import run_locally, run_on_cluster

@@ -6,7 +6,6 @@ from functools import lru_cache
 from operator import sub
 from typing import Any
 
-from imsurreal.corpus.draft import Draft
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import BiLSTM, Linear, join, side_by_side, take
@@ -15,6 +14,7 @@ from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import CACHED_WORDS, letter_kind, shape, summed, survey_words
 from imsurreal.settings import Settings
+from imsurreal.syntax.draft import Draft
 
 _WINDOW = 6  # the token before, the token, the two after, its head, and the last of the sentence
 _HEAD = 4  # its place in a window

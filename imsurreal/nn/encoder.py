@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.graph_attention import GraphAttention
 from imsurreal.nn.lesson import Lesson, drop
@@ -11,6 +10,7 @@ from imsurreal.nn.tree_lstm import TreeLSTM
 from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import WordEncoder
 from imsurreal.settings import Settings
+from imsurreal.syntax.tree import Tree
 
 
 class Encoder:

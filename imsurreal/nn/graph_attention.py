@@ -1,9 +1,9 @@
 """A graph attention network of three layers over the tree's arcs (dissertation, sections 2.4.7 and 3.1.4)."""
 
-from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, attend, membership, take
 from imsurreal.nn.weights import Weights
+from imsurreal.syntax.tree import Tree
 
 LAYERS = 3
 

@@ -2,11 +2,11 @@
 
 import random
 
-from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import BiLSTM, join, recut, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
+from imsurreal.syntax.tree import Tree
 
 
 def serialize(tree: Tree, style: str, rng: random.Random) -> list[int]:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from imsurreal.corpus.spelling import DELETE, KEEP, apply_edits, find_edits
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import (
     LSTM,
@@ -24,6 +23,7 @@ from imsurreal.nn.layers import (
 from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.syntax.spelling import DELETE, KEEP, apply_edits, find_edits
 
 _OUTSIDE, _UNKNOWN = 0, 1  # letter numbers
 

@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from imsurreal.corpus.tree import Tree
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import (
     FORGET,
@@ -18,6 +17,7 @@ from imsurreal.nn.layers import (
     take,
 )
 from imsurreal.nn.weights import Weights
+from imsurreal.syntax.tree import Tree
 
 
 class TreeLSTM:

@@ -8,13 +8,13 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
-from imsurreal.corpus.tree import Tree, Word
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, BiLSTM, recut, take
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.syntax.tree import Tree, Word
 
 CACHED_WORDS = 20_000
 _MAX_MORPHS = 12

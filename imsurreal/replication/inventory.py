@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from imsurreal.corpus.files import FilePath
-from imsurreal.corpus.reader import read_blocks, read_sentences
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.reader import read_blocks, read_sentences
 
 Kind = Literal["ud", "shallow", "deep"]
 

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.tree import Track
+from imsurreal.formats.files import write_text
 from imsurreal.replication.inventory import DataFile
+from imsurreal.syntax.tree import Track
 
 Result = dict[str, Any]
 

@@ -4,8 +4,8 @@ import csv
 from functools import cache
 from importlib.resources import files
 
-from imsurreal.corpus.names import language_of
-from imsurreal.corpus.tree import Track
+from imsurreal.formats.names import language_of
+from imsurreal.syntax.tree import Track
 
 # A PUD test set has no training data. The paper gave it to the model of the language's concatenated treebanks.
 _PUD_MODELS = {"en_pud": "en_lines", "ja_pud": "ja_gsd", "ru_pud": "ru_syntagrus"}

@@ -11,17 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from imsurreal.analysis.order_errors import Judge
-from imsurreal.corpus.align import align_files
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.files import write_text
-from imsurreal.corpus.reader import read
-from imsurreal.corpus.writer import OUTPUT_FORMATS
+from imsurreal.conversion.align import align_files
 from imsurreal.errors import InputError
+from imsurreal.formats.files import write_text
+from imsurreal.formats.reader import read
+from imsurreal.formats.writer import OUTPUT_FORMATS
 from imsurreal.model_file import load_model
 from imsurreal.replication.job import Job, Source, read_json, write_json
 from imsurreal.scoring.scores import Scores, score_drafts, score_files
 from imsurreal.settings import Settings
 from imsurreal.stages import ORDERING
+from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.training.data import read_corpus
 from imsurreal.training.pipeline import train
 from imsurreal.version import VERSION

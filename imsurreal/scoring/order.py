@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from imsurreal.corpus.domains import ordered_domains
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import Tree
+from imsurreal.syntax.domains import ordered_domains
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
 
 _HEAD = -1
 _ROOT_RELATIONS = ("root", "parataxis")  # UD output writes a second root as parataxis

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath, display_name
-from imsurreal.corpus.outputs import Output, read_in_step
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.outputs import Output, read_in_step
 from imsurreal.scoring.bleu import bleu_of_counts, corpus_counts
 from imsurreal.scoring.bootstrap import SAMPLES, Comparison, bleu_interval, paired_test
 from imsurreal.scoring.metrics import dist, exact, nist, nltk_bleu
 from imsurreal.scoring.order import match_order
 from imsurreal.scoring.retokenize import is_running_text, retokenize
+from imsurreal.syntax.draft import Draft
 
 logger = logging.getLogger(__name__)
 

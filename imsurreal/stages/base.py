@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.shallow import without_marks
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.marks import without_marks
 
 Tables = dict[str, Any]  # vocabularies and lexicons, as JSON
 Treebanks = Sequence[Sequence[Reference]]  # the first is the one that the model should follow

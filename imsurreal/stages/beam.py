@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from imsurreal.corpus.draft import Reference
 from imsurreal.nn.engine import dy
 from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
@@ -11,6 +10,7 @@ from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables
 from imsurreal.stages.decoder import SIDES, Decoder
 from imsurreal.stages.order import Division, Order, Ranking
+from imsurreal.syntax.draft import Reference
 
 # The beam narrows if its width times these would pass their limits. No attested sentence comes near.
 _SEARCH_LIMIT = 1_000_000  # the tours' squared sizes

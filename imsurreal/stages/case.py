@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.spelling import cased_like
 from imsurreal.nn.layers import as_array
 from imsurreal.stages.tagger import Tagger
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.spelling import cased_like
 
 
 def _capitalize(form: str) -> str:

@@ -9,9 +9,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from imsurreal.corpus.domains import positions
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.tree import ADDED, Word, build_tree
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, join, recut, take
@@ -19,6 +16,9 @@ from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.syntax.domains import positions
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.tree import ADDED, Word, build_tree
 
 MOVE = 0  # the action that moves the pointer; action n > 0 writes function word n
 LEFT, RIGHT = -1, 1

@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from imsurreal.corpus.draft import Draft, Reference, Token
-from imsurreal.corpus.spelling import cased_like, letters
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import best_classes, cross_entropy, take
 from imsurreal.nn.lesson import Lesson
@@ -14,6 +12,8 @@ from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
+from imsurreal.syntax.draft import Draft, Reference, Token
+from imsurreal.syntax.spelling import cased_like, letters
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 LONGEST_GROUP = 100  # letters

@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.spelling import cased_like, letters
-from imsurreal.corpus.tree import Word
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import take
@@ -18,6 +15,9 @@ from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
 from imsurreal.stages.lexicon import Lexicon, build_lexicon
 from imsurreal.stages.sandhi import Rules, build_sandhi, settled
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.spelling import cased_like, letters
+from imsurreal.syntax.tree import Word
 
 LONGEST_LEMMA = 60  # longer ones are addresses and the like, and stay as they are
 

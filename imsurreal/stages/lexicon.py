@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from imsurreal.corpus.spelling import letters
-from imsurreal.corpus.tree import Word
+from imsurreal.syntax.spelling import letters
+from imsurreal.syntax.tree import Word
 
 TOLERATED_ERROR = 0.02
 MIN_LEMMAS = 20  # behind the claim that a tag never changes its lemma

@@ -5,15 +5,15 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from imsurreal.corpus.domains import combine, domains, positions, spoken
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.tree import Tree
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import survey_words
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.syntax.domains import combine, domains, positions, spoken
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.tree import Tree
 
 Ranking = list[tuple[float, list[int]]]  # scores and orders of one tour, best first
 

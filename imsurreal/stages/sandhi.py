@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from imsurreal.corpus.spelling import letters
-from imsurreal.corpus.tree import Word
 from imsurreal.stages.lexicon import tag_of
+from imsurreal.syntax.spelling import letters
+from imsurreal.syntax.tree import Word
 
 MIN_COUNT = 10  # of a word before one letter, and of its less usual forms
 MIN_LETTERS = 3  # with fewer, the pattern is a set phrase and not one of sound

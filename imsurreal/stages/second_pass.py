@@ -1,8 +1,8 @@
 """Orders a deep sentence again once its function words are in, as they tell much about where a phrase goes."""
 
-from imsurreal.corpus.domains import projective_order
-from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.stages.tsp import TspOrder
+from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.draft import Draft, Reference
 
 
 class SecondPass(TspOrder):

@@ -1,8 +1,8 @@
 """Spacing, learned from the treebank's `SpaceAfter`."""
 
-from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.nn.layers import best_classes
 from imsurreal.stages.tagger import Tagger
+from imsurreal.syntax.draft import Draft, Reference
 
 
 class Spacing(Tagger):

@@ -6,8 +6,6 @@ back, behind the buffer's front.
 
 from collections.abc import Sequence
 
-from imsurreal.corpus.domains import projective_order
-from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, Linear, State, cross_entropy, take
@@ -15,6 +13,8 @@ from imsurreal.nn.lesson import Lesson, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.draft import Draft, Reference
 
 SHIFT, SWAP = range(2)
 MOST_SWAPS = 3_000  # in one prediction; far above any real sentence's, and it bounds the time of the longest

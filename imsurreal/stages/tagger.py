@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from imsurreal.corpus.draft import Draft, Reference
 from imsurreal.nn.context import ContextEncoder, survey_context
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, cross_entropy
@@ -12,6 +11,7 @@ from imsurreal.nn.lesson import Lesson
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
+from imsurreal.syntax.draft import Draft, Reference
 
 
 class Tagger(Stage):

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from imsurreal.corpus.draft import Reference
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, as_array, inner_products, join, recut, take, with_gradient
 from imsurreal.nn.lesson import Lesson
@@ -15,6 +14,7 @@ from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables
 from imsurreal.stages.order import Division, Order, Ranking
+from imsurreal.syntax.draft import Reference
 
 _EXACT_RANKING_LIMIT = 12
 

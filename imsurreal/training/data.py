@@ -9,14 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from imsurreal.corpus.draft import Reference
-from imsurreal.corpus.files import FilePath, display_name
-from imsurreal.corpus.names import treebank_of
-from imsurreal.corpus.prepare import prepare_reference
-from imsurreal.corpus.reader import Format, Sentence, read_sentences
-from imsurreal.corpus.shallow import without_marks
-from imsurreal.corpus.tree import ADDED, Track, Word
+from imsurreal.conversion.prepare import prepare_reference
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.names import treebank_of
+from imsurreal.formats.reader import Format, Sentence, read_sentences
+from imsurreal.syntax.draft import Reference
+from imsurreal.syntax.marks import without_marks
+from imsurreal.syntax.tree import ADDED, Track, Word
 
 log = logging.getLogger(__name__)
 

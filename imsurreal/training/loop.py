@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from imsurreal.corpus.draft import Reference
-from imsurreal.corpus.shallow import without_marks
 from imsurreal.errors import InputError
 from imsurreal.model_file import Model, SavedStage, load_model, save_model
 from imsurreal.settings import Settings
 from imsurreal.stages import stage_class
+from imsurreal.syntax.draft import Reference
+from imsurreal.syntax.marks import without_marks
 from imsurreal.training.data import TrainingData
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.schedule import Schedule

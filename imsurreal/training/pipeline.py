@@ -11,15 +11,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from imsurreal.corpus.domains import projective_order
-from imsurreal.corpus.files import FilePath
-from imsurreal.corpus.names import language_of, treebank_of
-from imsurreal.corpus.reader import Format
-from imsurreal.corpus.tree import Track
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.names import language_of, treebank_of
+from imsurreal.formats.reader import Format
 from imsurreal.model_file import Model, load_model, save_model
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.stages import ORDERING
+from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.tree import Track
 from imsurreal.training.data import TrainingData, load_data
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.loop import Progress, StageJob, train_stage

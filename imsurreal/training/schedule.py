@@ -5,8 +5,8 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from imsurreal.corpus.draft import Reference
 from imsurreal.settings import Settings
+from imsurreal.syntax.draft import Reference
 from imsurreal.training.data import shuffled_forever
 from imsurreal.training.extra import ExtraData
 

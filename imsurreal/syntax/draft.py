@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from imsurreal.corpus.tree import Tree, Word, build_tree, with_words
+from imsurreal.syntax.tree import Tree, Word, build_tree, with_words
 
 
 class Token(NamedTuple):

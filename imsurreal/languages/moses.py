@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from imsurreal.corpus.draft import spaces_in
-from imsurreal.corpus.files import FilePath
-from imsurreal.corpus.outputs import read_outputs
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.outputs import read_outputs
+from imsurreal.syntax.draft import spaces_in
 
 
 def moses_spaces(tokens: Sequence[str], language: str | None) -> tuple[bool, ...]:

@@ -10,8 +10,8 @@ from zlib import crc32
 
 from xopen import xopen
 
-from imsurreal.corpus.limits import MAX_LINE_LENGTH
 from imsurreal.errors import InputError
+from imsurreal.syntax.limits import MAX_LINE_LENGTH
 
 FilePath = str | os.PathLike[str]
 

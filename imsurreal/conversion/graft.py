@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from imsurreal.corpus.draft import Draft, Token
-from imsurreal.corpus.tree import ADDED, Word, build_tree
-from imsurreal.corpus.writer import shared_task_rows
+from imsurreal.formats.writer import shared_task_rows
+from imsurreal.syntax.draft import Draft, Token
+from imsurreal.syntax.tree import ADDED, Word, build_tree
 
 
 def graft(

@@ -2,8 +2,8 @@
 
 import re
 
-from imsurreal.corpus.syntax import Node
-from imsurreal.corpus.tree import Word
+from imsurreal.syntax.linked import Node
+from imsurreal.syntax.tree import Word
 
 # Every lemma that the converter knows (English, French, Spanish). The official files treat these words differently
 # from others with the same UD annotation. A list named as a feature holds the auxiliaries that give it.

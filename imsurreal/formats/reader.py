@@ -11,9 +11,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from imsurreal.corpus.draft import Draft, Reference, Token, spaces_in
-from imsurreal.corpus.files import FilePath, display_name, read_lines
-from imsurreal.corpus.rows import (
+from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name, read_lines
+from imsurreal.formats.rows import (
     DEPREL,
     DEPS,
     FEATS,
@@ -28,8 +28,8 @@ from imsurreal.corpus.rows import (
     parse_table,
     split_blocks,
 )
-from imsurreal.corpus.tree import ADDED, DEEP_RELATIONS, Tree, Word, build_tree
-from imsurreal.errors import InputError
+from imsurreal.syntax.draft import Draft, Reference, Token, spaces_in
+from imsurreal.syntax.tree import ADDED, DEEP_RELATIONS, Tree, Word, build_tree
 
 if TYPE_CHECKING:
     from conllu import TokenList

@@ -7,11 +7,11 @@ from itertools import chain, zip_longest
 from typing import Literal
 from unicodedata import normalize
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.files import FilePath, display_name, read_lines
-from imsurreal.corpus.reader import Sentence, SentenceParser
-from imsurreal.corpus.rows import Block, split_blocks
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.files import FilePath, display_name, read_lines
+from imsurreal.formats.reader import Sentence, SentenceParser
+from imsurreal.formats.rows import Block, split_blocks
+from imsurreal.syntax.draft import Draft
 
 Layout = Literal["lines", "submission", "UD", "shared-task rows"]
 

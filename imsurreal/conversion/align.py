@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-from imsurreal.corpus.deep import deep_words
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.files import FilePath, display_name, write_text
-from imsurreal.corpus.graft import as_aligned, graft
-from imsurreal.corpus.matching import match_trees
-from imsurreal.corpus.prepare import attested
-from imsurreal.corpus.reader import Sentence, read_sentences
-from imsurreal.corpus.shallow import with_marks
-from imsurreal.corpus.tree import Tree, Word
+from imsurreal.conversion.deep import deep_words
+from imsurreal.conversion.graft import as_aligned, graft
+from imsurreal.conversion.matching import match_trees
+from imsurreal.conversion.prepare import attested
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.files import FilePath, display_name, write_text
+from imsurreal.formats.reader import Sentence, read_sentences
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.marks import with_marks
+from imsurreal.syntax.tree import Tree, Word
 
 MAX_LISTED = 20  # the report counts every gap, and describes the first ones
 

@@ -13,8 +13,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from imsurreal.corpus.files import FilePath, replacing
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.files import FilePath, replacing
 
 logger = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import Word
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word
 
 
 class Node:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from imsurreal.corpus.limits import MAX_DEPENDENTS, MAX_WORD_LENGTH, MAX_WORDS
 from imsurreal.errors import InputError
+from imsurreal.syntax.limits import MAX_DEPENDENTS, MAX_WORD_LENGTH, MAX_WORDS
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)  # shared-task files swap FORM and LEMMA
 

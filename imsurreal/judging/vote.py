@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from imsurreal.corpus.files import FilePath, display_name
-from imsurreal.corpus.outputs import Output, read_in_step
 from imsurreal.errors import InputError
+from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.outputs import Output, read_in_step
 
 
 def majority(keys: Sequence[Hashable]) -> int:

@@ -2,15 +2,15 @@
 
 import random
 
-from imsurreal.corpus.deep import to_deep
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.files import FilePath, write_text
-from imsurreal.corpus.graft import as_aligned
-from imsurreal.corpus.reader import Sentence, read_sentences
-from imsurreal.corpus.shallow import with_marks, without_marks
-from imsurreal.corpus.tree import Track
-from imsurreal.corpus.writer import shared_task_rows
+from imsurreal.conversion.deep import to_deep
+from imsurreal.conversion.graft import as_aligned
 from imsurreal.errors import SettingError
+from imsurreal.formats.files import FilePath, write_text
+from imsurreal.formats.reader import Sentence, read_sentences
+from imsurreal.formats.writer import shared_task_rows
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.marks import with_marks, without_marks
+from imsurreal.syntax.tree import Track
 
 
 def attested(sentence: Sentence) -> Draft:

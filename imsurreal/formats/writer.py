@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import Word
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word
 
 if TYPE_CHECKING:
     from conllu import TokenList

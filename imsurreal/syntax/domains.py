@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from imsurreal.corpus.tree import Tree
+from imsurreal.syntax.tree import Tree
 
 
 def spoken(tree: Tree) -> list[int]:

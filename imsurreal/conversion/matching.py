@@ -8,8 +8,8 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
-from imsurreal.corpus.draft import Draft
-from imsurreal.corpus.tree import Tree, Word
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree, Word
 
 _DEPTH = 3  # how many levels below a word are compared when no subtree is identical to its own
 _MISSING_COST = 4  # a lemma that the UD subtree lacks is worse than a tag that differs

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from imsurreal.corpus.files import FilePath
+from imsurreal.formats.files import FilePath
 
 
 def treebank_of(path: FilePath) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from imsurreal.corpus.draft import Draft
+from imsurreal.syntax.draft import Draft
 
 MARKED_RELATIONS = frozenset(
     ["punct", "conj", "fixed", "compound", "compound:prt", "compound:svc", "flat", "flat:foreign", "flat:name"]

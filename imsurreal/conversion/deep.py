@@ -6,12 +6,12 @@ Function words go, and leave features on their heads; relations become argument 
 from hashlib import blake2s
 from zlib import crc32
 
-from imsurreal.corpus.deep_features import WORD_LISTS, deep_features, dropped_subject, is_plain_article
-from imsurreal.corpus.draft import Draft, Reference
-from imsurreal.corpus.graft import graft
-from imsurreal.corpus.shallow import lin_marks
-from imsurreal.corpus.syntax import Node, linked
-from imsurreal.corpus.tree import Word
+from imsurreal.conversion.deep_features import WORD_LISTS, deep_features, dropped_subject, is_plain_article
+from imsurreal.conversion.graft import graft
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.linked import Node, linked
+from imsurreal.syntax.marks import lin_marks
+from imsurreal.syntax.tree import Word
 
 # A relation is looked up whole, then without its subtype. Those of `_SLOTS` and `acl` depend on their context.
 _LABELS = {

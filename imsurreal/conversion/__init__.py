@@ -1,0 +1,1 @@
+"""UD trees to shallow and deep ones, and aligning such trees with their sentences."""

@@ -1,0 +1,1 @@
+"""Words, trees and drafts of sentences. Nothing here imports from another folder."""
