@@ -1,19 +1,24 @@
 """Opening files: plain or compressed, `-` for the standard streams, and outputs that appear whole or not at all."""
 
 import os
+import shutil
+import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 from zlib import crc32
 
 from xopen import xopen
 
-from imsurreal.errors import InputError
+from imsurreal.errors import InputError, SettingError
 from imsurreal.syntax.limits import MAX_LINE_LENGTH
 
 FilePath = str | os.PathLike[str]
+
+_MOST_LINKS = 40  # where the system too gives up on a chain of symbolic links
 
 
 def display_name(path: FilePath) -> str:
@@ -42,11 +47,49 @@ def read_lines(path: FilePath) -> Iterator[str]:
         raise InputError(f"{name}: the compressed file is damaged or cut short ({error})") from None
 
 
+def refuse_overwrite(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None]) -> None:
+    """Raise SettingError if an output is one of the inputs, under any name, link or redirection."""
+    sources = {_identity(path, sys.stdin): path for path in inputs if path is not None}
+    for output in outputs:
+        identity = None if output is None else _identity(output, sys.stdout)
+        if identity is not None and identity in sources:
+            target = "standard output" if output == "-" else f"the output {output}"
+            source = "standard input" if sources[identity] == "-" else f"the input {sources[identity]}"
+            raise SettingError(f"{target} is the same file as {source}, and would overwrite it; write to another file")
+
+
+def _identity(path: FilePath, stream: IO[str] | None) -> tuple[int, int] | None:
+    """What all names of a regular file share. `-` stands for `stream`. A terminal or a pipe has nothing to lose."""
+    try:
+        status = os.fstat(stream.fileno()) if path == "-" and stream else os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _descriptor(path: FilePath) -> int | None:
+    """The open descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    link, descriptors = Path(path), Path(os.path.realpath("/dev/fd"))
+    for _ in range(_MOST_LINKS):
+        if link.name.isdecimal() and os.path.exists(link) and Path(os.path.realpath(link.parent)) == descriptors:
+            return int(link.name)
+        if not os.path.islink(link):
+            break
+        link = link.parent / link.readlink()
+    return None
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Give a temporary path that takes the place of `path` if the block ends without an error."""
     if os.path.isdir(path):
         raise InputError(f"cannot write {path}: it is a folder")
+    if (descriptor := _descriptor(path)) is not None:  # the shell has opened the file, perhaps to add to it
+        with TemporaryDirectory() as folder:
+            yield (temporary := Path(folder, Path(path).name))
+            with temporary.open("rb") as written, open(descriptor, "wb", closefd=False) as stream:
+                shutil.copyfileobj(written, stream)
+        return
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
         yield Path(path)
         return
@@ -73,6 +116,10 @@ def write_text(path: FilePath) -> Iterator[IO[str]]:
     if path == "-":
         yield sys.stdout
         sys.stdout.flush()
+        return
+    if (descriptor := _descriptor(path)) is not None:
+        with open(descriptor, "w", encoding="utf-8", closefd=False) as stream:
+            yield stream
         return
     with replacing(path) as temporary, xopen(temporary, "wt", encoding="utf-8", threads=0) as file:
         yield file

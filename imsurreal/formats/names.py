@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from imsurreal.formats.files import FilePath
+from imsurreal.languages.codes import language_code
 
 
 def treebank_of(path: FilePath) -> str | None:
@@ -12,5 +13,5 @@ def treebank_of(path: FilePath) -> str | None:
 
 
 def language_of(name: str) -> str:
-    """The language code in a treebank's name, or the code itself."""
-    return name.partition("_")[0].lower()
+    """The code of a treebank's language, or of a language under any of its usual names."""
+    return language_code(name)

@@ -38,6 +38,11 @@ Format = Literal["ud", "sr"]
 
 _SHARED_TASK_FEATURE = re.compile(r"(?:^|\|)(?:lin|original_id|id[0-9]+)=")
 _PLACEHOLDER_LEMMAS = ("_", "@card@", "@ord@")
+# Comments that the writer supplies, or that tell of the input's own wording, columns or making.
+_STALE_COMMENT = re.compile(
+    r"#\s*(sent_id|text|translit|global\.columns|predicted|spaced|skipped)\s*(=|$)"
+    r"|#\s*(rank|score) = -?[0-9.]+$"
+)
 
 
 class Sentence:
@@ -79,6 +84,11 @@ class Sentence:
             yield
         except InputError as error:
             raise self.error(str(error)) from None
+
+    @property
+    def comments(self) -> list[str]:
+        """The comment lines, `#` included, that still hold once the sentence is realized, but for `sent_id`."""
+        return [line for line in self.table.block.comments if not _STALE_COMMENT.match(line)]
 
     @cached_property
     def numbered(self) -> tuple[Tree, list[int]]:

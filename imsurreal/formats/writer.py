@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Word
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
 _UD_RELATION = re.compile(r"[a-z]+(:[a-z]+)?")
+_SENT_ID = re.compile(r"^# sent_id = .*", re.MULTILINE)
+_ONCE_ONLY = re.compile(r"#\s*(newdoc|newpar|parallel_id|global\.)")
 _RELATION_OF_ADDED = {"ADP": "case", "AUX": "aux", "DET": "det", "PART": "mark", "PUNCT": "punct", "SCONJ": "mark"}
 
 
@@ -73,18 +75,23 @@ def _ud_relation(word: Word) -> str:
     return word.relation if _UD_RELATION.fullmatch(word.relation) else "dep"
 
 
-def _as_conllu(draft: Draft | None, number: int) -> str:
+def _as_conllu(draft: Draft | None, number: int, comments: Sequence[str] = ()) -> str:
+    header = "".join(f"{comment}\n" for comment in comments)
     if draft is not None and draft.order:
-        return to_token_list(draft, number).serialize()
+        return header + to_token_list(draft, number).serialize()
     # CoNLL-U has no empty sentence, so a placeholder keeps the file valid and its sentences aligned.
-    return f"# sent_id = {number}\n# skipped = yes\n# text = _\n1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
+    return f"{header}# sent_id = {number}\n# skipped = yes\n# text = _\n1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
 
 
-# Each takes a draft (None for a sentence that was skipped) and its number in the file, counted from 1.
-OUTPUT_FORMATS: dict[str, Callable[[Draft | None, int], str]] = {
-    "text": lambda draft, _: (draft.text if draft else "") + "\n",
-    "tokens": lambda draft, _: (" ".join(draft.tokens) if draft else "") + "\n",
-    "sr": lambda draft, number: submission(number, " ".join(draft.tokens) if draft else ""),
+class Writer(Protocol):
+    def __call__(self, draft: Draft | None, number: int, comments: Sequence[str] = ()) -> str:
+        """A draft (None if skipped), given its number in the file, from 1. Only CoNLL-U has room for `comments`."""
+
+
+OUTPUT_FORMATS: dict[str, Writer] = {
+    "text": lambda draft, number, comments=(): (draft.text if draft else "") + "\n",
+    "tokens": lambda draft, number, comments=(): (" ".join(draft.tokens) if draft else "") + "\n",
+    "sr": lambda draft, number, comments=(): submission(number, " ".join(draft.tokens) if draft else ""),
     "conllu": _as_conllu,
 }
 
@@ -125,14 +132,16 @@ def as_prediction(draft: Draft, number: int) -> str:
     return "".join(f"# {comment}\n" for comment in comments) + rows
 
 
-def ranked(alternatives: Sequence[tuple[float, Draft]], number: int, output_format: str) -> str:
+def ranked(
+    alternatives: Sequence[tuple[float, Draft]], number: int, output_format: str, comments: Sequence[str] = ()
+) -> str:
     """One sentence's alternatives. Lines start with its number, the rank and the score; blocks get comments."""
     write, parts = OUTPUT_FORMATS[output_format], []
     for rank, (score, draft) in enumerate(alternatives, 1):
-        text = write(draft, number)
+        text = write(draft, number, comments)
         if output_format in ("text", "tokens"):
             parts.append(f"{number}\t{rank}\t{score:.4f}\t{text}")
         else:
-            sent_id, rest = text.split("\n", 1)
-            parts.append(f"{sent_id}-{rank}\n# rank = {rank}\n# score = {score:.4f}\n{rest}")
+            parts.append(_SENT_ID.sub(rf"\g<0>-{rank}\n# rank = {rank}\n# score = {score:.4f}", text, count=1))
+        comments = [comment for comment in comments if not _ONCE_ONLY.match(comment)]
     return "".join(parts)

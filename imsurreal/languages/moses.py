@@ -1,17 +1,17 @@
 """Spacing by the rules of the Moses detokenizer, which the papers used for the human evaluation."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.outputs import read_outputs
+from imsurreal.languages.codes import language_code
 from imsurreal.syntax.draft import spaces_in
 
 
 def moses_spaces(tokens: Sequence[str], language: str | None) -> tuple[bool, ...]:
-    """Whether Moses puts a space after each token. `en_ewt` means `en`; None gives the rules for any language."""
+    """Whether Moses puts a space after each token. A language of None gives the rules for any language."""
     # Moses would turn its own marker for a split hyphen into a hyphen, but here it is a word like any other.
     masked = [token.replace("@-@", "@=@") for token in tokens]
     try:
@@ -35,4 +35,4 @@ def detokenize_file(path: FilePath, language: str | None) -> Iterator[str]:
 def _detokenizer(language: str) -> Any:
     from sacremoses import MosesDetokenizer
 
-    return MosesDetokenizer(lang=re.split(r"[_-]", language.lower())[0])
+    return MosesDetokenizer(lang=language_code(language) if language else "")
