@@ -1,7 +1,7 @@
 """Writing sentences: as text, as submissions, as valid UD, and as shared-task rows."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from imsurreal.syntax.draft import Draft
