@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import imsurreal
 from imsurreal.nn.engine import dy
 from imsurreal.search.tsp import Tours
-from imsurreal.stages.order import Division
+from imsurreal.stages.order import TourLayout
 from imsurreal.stages.tsp import TspOrder
 from imsurreal.syntax.marks import without_marks
 
@@ -24,10 +24,10 @@ def problems(model: str, trees: Path, count: int) -> Iterator[Problem]:
     stage = imsurreal.load(model).stages[0][1]
     assert isinstance(stage, TspOrder)
     for tree in islice(imsurreal.read(trees), count):
-        division, cell = Division(without_marks(imsurreal.Draft(tree)).tree, whole=False), 0
+        layout, cell = TourLayout(without_marks(imsurreal.Draft(tree)).tree, whole=False), 0
         dy.renew_cg()
-        bigrams = stage.problem(division)[1][0] if division.tours else np.zeros(0, np.float32)
-        for size in division.sizes:
+        bigrams = stage.problem(layout)[1][0] if layout.tours else np.zeros(0, np.float32)
+        for size in layout.sizes:
             own = bigrams[cell : (cell := cell + (size + 1) ** 2)]
             yield Tours([size], [-1] * size, [0] * size), np.stack([own, np.zeros_like(own)])
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, TypeAlias
 
 from imsurreal.errors import InputError
@@ -13,8 +13,8 @@ from imsurreal.judging.vote import majority
 from imsurreal.languages.moses import moses_spaces
 from imsurreal.model_file import Model, load_model
 from imsurreal.nn.weights import Weights
-from imsurreal.stages import ORDERING, stage_class
-from imsurreal.stages.base import Stage
+from imsurreal.stages import stage_class
+from imsurreal.stages.base import Part, Stage
 from imsurreal.stages.order import Order
 from imsurreal.stages.tsp import TspOrder
 from imsurreal.syntax.draft import Draft, Reference
@@ -30,6 +30,14 @@ log = logging.getLogger(__name__)
 _CANDIDATES_PER_RESULT = 20  # orders that are tried for each sentence asked for; equal siblings give repeats
 
 
+def _only_spaces(stage: Stage) -> bool:
+    return stage.supplies == {Part.SPACES}
+
+
+def _ranks_orders(stage: Stage) -> bool:
+    return stage.offers_alternatives and Part.ORDER in stage.supplies
+
+
 class Realizer:
     """Turns trees into sentences. Get one from `load`."""
 
@@ -39,7 +47,10 @@ class Realizer:
         self.language: str | None = model.about["language"]
         try:
             self.stages: list[tuple[str, Stage]] = [
-                (saved.task, stage_class(saved.task)(Weights(saved.weights), saved.settings, saved.tables))
+                (
+                    saved.task,
+                    stage_class(saved.task, saved.settings)(Weights(saved.weights), saved.settings, saved.tables),
+                )
                 for saved in model.stages
             ]
         except (ValueError, KeyError) as error:
@@ -52,8 +63,8 @@ class Realizer:
     def realize_all(self, sources: Iterable[Source], *, spaced: bool = True) -> list[Draft]:
         """As `realize` for each, but faster: a stage takes every sentence while it is in the CPU's cache."""
         drafts = [self.admit(source) for source in sources]
-        for task, stage in self.stages:
-            if spaced or task != "space":
+        for _, stage in self.stages:
+            if spaced or not _only_spaces(stage):
                 drafts = [stage.apply(draft) for draft in drafts]
         return [self._finish(draft, [], spaced) for draft in drafts]
 
@@ -83,7 +94,7 @@ class Realizer:
 
     def order(self, source: Source) -> Draft:
         """The work of the ordering stages alone."""
-        ordering = [(task, stage) for task, stage in self.stages if task in (*ORDERING, "swap")]
+        ordering = list(takewhile(lambda entry: Part.ORDER in entry[1].supplies, self.stages))
         return self._finish(self.admit(source), ordering, False)
 
     def order_score(self, draft: Draft) -> float:
@@ -93,7 +104,8 @@ class Realizer:
     def nbest(self, source: Source, count: int, *, spaced: bool = True) -> list[tuple[float, Draft]]:
         """Up to `count` different sentences, best first, each with the score of its order."""
         orders = self._orderer().alternatives(self.admit(source), 2 * count)
-        later = [(task, stage) for task, stage in self.stages[1:] if task != "tsp2"]  # it would undo the choice
+        # A stage that ranks orders of its own would undo the choice.
+        later = [(task, stage) for task, stage in self.stages[1:] if not _ranks_orders(stage)]
         found: dict[tuple[str, ...], tuple[float, Draft]] = {}
         for score, ordered in islice(orders, count * _CANDIDATES_PER_RESULT):
             draft = self._finish(ordered, later, spaced)
@@ -114,21 +126,21 @@ class Realizer:
             else:
                 advice = "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`"
             raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {advice}")
-        if self.stages[0][0] in ORDERING:
+        if self.stages[0][1].starts_from_tree():
             return draft if draft.order is None else Draft(draft.without_added().tree)
         if draft.order is None:
             raise InputError(f"{self.name} has no ordering stage: give it the output of `pred` with one that has")
         return draft
 
     def _orderer(self) -> Order:
-        task, stage = self.stages[0]
-        if task not in ORDERING or not isinstance(stage, Order):
+        _, stage = self.stages[0]
+        if not stage.starts_from_tree() or not isinstance(stage, Order):
             raise InputError(f"{self.name} has no ordering stage")
         return stage
 
     def _finish(self, draft: Draft, stages: Sequence[tuple[str, Stage]], spaced: bool) -> Draft:
-        for task, stage in stages:
-            if spaced or task != "space":
+        for _, stage in stages:
+            if spaced or not _only_spaces(stage):
                 draft = stage.apply(draft)
         if spaced and draft.spaces is None:
             return replace(draft, spaces=moses_spaces(draft.tokens, self.language))

@@ -12,7 +12,7 @@ from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search
 from imsurreal.stages.beam import beam_width, vote
 from imsurreal.stages.decoder import SIDES, Decoder
-from imsurreal.stages.order import Division
+from imsurreal.stages.order import TourLayout
 from imsurreal.syntax.tree import Word, build_tree
 
 
@@ -90,9 +90,9 @@ def random_sentence(seed):
     rng = random.Random(seed)
     heads = [-1, *(rng.randrange(1 + row // 3) for row in range(8))]
     tree, _ = build_tree([Word(f"w{row}") for row in range(9)], heads)
-    division = Division(tree, whole=False)
+    layout = TourLayout(tree, whole=False)
     vectors = np.random.default_rng(seed).normal(size=(6, len(tree)))
-    return division, [rng.sample(range(size), size) for size in division.sizes], vectors
+    return layout, [rng.sample(range(size), size) for size in layout.sizes], vectors
 
 
 def network_gain(arrays, decoder, vectors, tour, run, word, side):
@@ -127,10 +127,10 @@ def random_decoder(name):
 @pytest.mark.parametrize("name", SIDES)
 @pytest.mark.parametrize("seed", range(3))
 def test_shared_states_score_each_order_as_the_network_would_alone(name, seed):
-    (decoder, weights), (division, _, vectors) = random_decoder(name), random_sentence(seed)
+    (decoder, weights), (layout, _, vectors) = random_decoder(name), random_sentence(seed)
     dy.renew_cg()
-    search = decoder.search(dy.inputTensor(vectors, batched=True), division, 1000)
-    for tour, ranking in zip(division.tours, search.results):
+    search = decoder.search(dy.inputTensor(vectors, batched=True), layout, 1000)
+    for tour, ranking in zip(layout.tours, search.results):
         alone = cache(partial(network_gain, weights.arrays(), name, vectors, tour))
         expected = [best_derivation(order, SIDES[name], alone) for _, order in ranking]
         assert [score for score, _ in ranking] == pytest.approx(expected, abs=1e-3)
@@ -141,19 +141,19 @@ def test_shared_states_score_each_order_as_the_network_would_alone(name, seed):
 def test_the_replayed_loss_is_the_hinge_that_the_search_found(name, width):
     decoder, _weights = random_decoder(name)
     for seed in range(5):
-        division, gold, vectors = random_sentence(seed)
+        layout, gold, vectors = random_sentence(seed)
         dy.renew_cg()
         encoded = dy.inputTensor(vectors, batched=True)
-        search = decoder.search(encoded, division, width, gold)
+        search = decoder.search(encoded, layout, width, gold)
         scores = [score for *_, score in search.history]
         hinge = sum(scores[each] - scores[right] for right, wrong in search.violations for each in wrong)
-        assert dy.esum(decoder.loss(encoded, division, width, gold)).value() == pytest.approx(hinge, abs=1e-3)
+        assert dy.esum(decoder.loss(encoded, layout, width, gold)).value() == pytest.approx(hinge, abs=1e-3)
 
 
 @pytest.mark.parametrize(("words", "siblings", "width"), [(500, 11, 32), (2000, 11, 2), (2000, 500, 1), (170, 169, 32)])
 def test_the_beam_narrows_only_for_huge_sentences(words, siblings, width):
     tree, _ = build_tree([Word("owl")] * words, [-1, *(row // siblings for row in range(words - 1))])
-    assert beam_width(Division(tree, whole=False), 32) == width
+    assert beam_width(TourLayout(tree, whole=False), 32) == width
 
 
 @pytest.mark.parametrize("decider", range(3))

@@ -5,9 +5,9 @@ from support import DATA, conllu, needs_data, random_heads, sentences
 
 import imsurreal
 from imsurreal.nn.engine import dy
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import describe, survey_words
+from imsurreal.nn.words import describe, word_tables
 from imsurreal.settings import Settings
 from imsurreal.stages.complete import LEFT, MOST_IN_A_GAP, RIGHT, Completion, Insertion, insert
 from imsurreal.stages.contract import BEGIN, INSIDE, OUTSIDE, find_groups
@@ -105,7 +105,7 @@ def test_new_words_go_beyond_whole_subtrees():
 def test_completion_is_bounded_and_keeps_the_given_order(joint, dev_file):
     references = read_corpus(dev_file, "deep", 10, None).references
     settings = Settings(width=8, insertion_bonus=100, joint_sides=joint)
-    stage = Completion(Weights(1), settings, Completion.survey([references], settings))
+    stage = Completion(Weights(1), settings, Completion.build_tables([references], settings))
     for reference in references:
         given = reference.ordered
         completed = stage.apply(given)
@@ -134,7 +134,7 @@ def test_sandhi_covers_only_forms_that_the_next_letter_decides():
 @pytest.mark.parametrize(("tags", "used"), [(1, False), (2, True), (499, True), (500, False)])
 def test_the_xpos_rule(tags, used):
     trees = [build_tree([Word("owl", "NOUN", f"N{tag}")], [-1])[0] for tag in range(tags)]
-    assert ("xpos" in survey_words([trees], Settings())["features"]) == used
+    assert ("xpos" in word_tables([trees], Settings())["features"]) == used
 
 
 def test_korean_gives_its_stem_and_its_tags():
@@ -146,7 +146,7 @@ def test_korean_gives_its_stem_and_its_tags():
 def test_a_word_hears_of_its_siblings_only_if_the_passes_are_chained(encoder, heard):
     trees = [build_tree([Word("see"), Word("I"), Word(other)], [-1, 0, 0])[0] for other in ("owl", "pig")]
     settings = Settings(features=("lemma",), encoder=encoder, width=8, min_count=1)
-    stage = TspOrder(Weights(1), settings, survey_words([trees], settings))
+    stage = TspOrder(Weights(1), settings, word_tables([trees], settings))
     dy.renew_cg()
     one, other = (stage.encoder(tree, None).npvalue()[:, 1] for tree in trees)
     assert (abs(one - other).max() > 1e-6) == heard
@@ -155,8 +155,8 @@ def test_a_word_hears_of_its_siblings_only_if_the_passes_are_chained(encoder, he
 def test_the_swap_stack_remembers_more_than_its_top(dev_file):
     references = read_corpus(dev_file, "shallow", 10, None).references
     settings = Settings(width=8)
-    stage = Swap(Weights(1), settings, Swap.survey([references], settings))
+    stage = Swap(Weights(1), settings, Swap.build_tables([references], settings))
     dy.renew_cg()
-    stage.loss(references[0], Lesson(0)).backward()
+    stage.loss(references[0], TrainingMode(0)).backward()
     assert abs(stage.weights.parameters["stack.recurrent.matrix"].grad_as_array()).max() > 0
     assert sorted(stage.apply(Swap.given(references[0])).order) == spoken(references[0].tree)

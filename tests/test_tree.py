@@ -8,7 +8,7 @@ from support import conllu, random_heads, sentences
 from imsurreal.errors import InputError
 from imsurreal.syntax.domains import combine, domains, ordered_domains, projective_order, spoken
 from imsurreal.syntax.draft import spaces_in
-from imsurreal.syntax.tree import Word, build_tree
+from imsurreal.syntax.tree import ADDED, Tree, Word, build_tree
 
 
 def random_tree(rng, silent=0.0):
@@ -84,3 +84,62 @@ def test_spaces_in_a_text():
 def test_heads_that_make_no_tree_are_refused(count, heads):
     with pytest.raises(InputError, match="counted from 0"):
         build_tree([Word(f"owl{number}") for number in range(count)], heads)
+
+
+ATE = ("Mood=Ind", "Tense=Past", "VerbForm=Fin")
+
+
+@pytest.mark.parametrize(
+    "features",
+    [ATE[::-1], list(ATE), set(ATE), "|".join(ATE[::-1]), dict(pair.split("=") for pair in ATE), ("Mood=Ind", *ATE)],
+)
+def test_features_in_any_shape_give_one_tree(features):
+    dog = Word("dog", "NOUN", None, "Number=Sing", "nsubj")
+    expected = (Word("eat", "VERB", "_", ATE), Word("dog", "NOUN", "_", ("Number=Sing",), "nsubj"))
+    eat = Word("eat", "VERB", features=features)
+    assert build_tree([dog, eat], [1, -1])[0].words == Tree([eat, dog], [-1, 0]).words == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "advice"),
+    [
+        ("owl", "imsurreal.Word"),
+        (Word(""), "one character or more"),
+        (Word(3), "must be a string"),
+        (Word("owl", 3), "upos"),
+        (Word("owl", features=3), "a dict"),
+        (Word("owl", features=[("Number", "Plur")]), "Name=Value"),
+        (Word("owl", features={"Number": ["Plur"]}), "not a string"),
+        (Word("owl", lin="+1"), "whole number"),
+    ],
+)
+def test_a_bad_word_is_refused_with_advice(word, advice):
+    for build in (Tree, build_tree):
+        with pytest.raises(InputError, match=advice):
+            build([word], [-1])
+
+
+@pytest.mark.parametrize("heads", [[1, -1], [-1, -1], [-1, 1]])
+def test_the_constructor_drops_no_word(heads):
+    with pytest.raises(InputError, match="use build_tree"):
+        Tree([Word("owl"), Word("hoot")], heads)
+
+
+def test_a_changed_word_keeps_its_number_and_leaves_no_trace():
+    rng = random.Random(4)
+    for _ in range(300):
+        tree = random_tree(rng)
+        words = [Word(rng.choice("ab")) for _ in tree.words]
+        changed = tree.with_words(words)
+        assert (changed.words, changed.heads) == (tuple(words), tree.heads)
+        assert changed.as_walked()[0] == build_tree(words, tree.heads)[0]
+
+
+def test_added_words_change_no_number():
+    rng = random.Random(5)
+    for _ in range(300):
+        tree = random_tree(rng)
+        hosts = rng.choices(range(len(tree)), k=3)
+        full = tree.with_added([Word(rng.choice("ab"), relation=ADDED) for _ in hosts], hosts)
+        assert full.without_added() == tree
+        assert build_tree(full.words, full.heads)[0].without_added() == tree

@@ -4,13 +4,14 @@ An output with the gold tree's own arcs is matched exactly. Plain text, and a de
 spelling; where a spelling recurs, by closeness to the word's neighbours in the gold tree.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from imsurreal.formats.outputs import Output
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.subtrees import pair_greedily, subtree_kinds
 
 _SIMILAR_ENOUGH = 0.6  # the share of letters that two forms of one word are taken to have in common
 
@@ -53,19 +54,13 @@ def _by_tree(gold: Draft, predicted: Draft) -> list[int] | None:
     """The predicted order in gold's numbers, if the trees are the same. Identical siblings pair off left to right."""
     if not len(gold.tree) == len(predicted.tree) == len(gold.sequence) == len(predicted.sequence):
         return None
-    kinds: dict[tuple[str, str, str, tuple[int, ...]], int] = {}
-
-    def subtree_kinds(draft: Draft) -> list[int]:
-        found = [0] * len(draft.tree)
-        for number in reversed(range(len(found))):
-            word, below = draft.tree.words[number], sorted(found[other] for other in draft.tree.dependents[number])
-            content = (word.lemma, word.upos, word.relation if number else "", tuple(below))
-            found[number] = kinds.setdefault(content, len(kinds))
-        return found
+    known: dict[Hashable, int] = {}
 
     def sort_keys(draft: Draft) -> list[tuple[int, tuple[str, ...], int]]:
-        places = {word: place for place, word in enumerate(draft.sequence)}
-        return [(kind, draft.tree.words[n].features, places[n]) for n, kind in enumerate(subtree_kinds(draft))]
+        words, places = draft.tree.words, {word: place for place, word in enumerate(draft.sequence)}
+        labels = [(word.lemma, word.upos, word.relation if number else "") for number, word in enumerate(words)]
+        kinds = subtree_kinds(labels, draft.tree.heads, known)
+        return [(kind, words[number].features, places[number]) for number, kind in enumerate(kinds)]
 
     gold_keys, keys = sort_keys(gold), sort_keys(predicted)
     if gold_keys[0][0] != keys[0][0]:
@@ -122,9 +117,10 @@ class _Matching:
         for word in sorted(candidates):  # heads first
             groups.setdefault(tuple(candidates[word]), []).append(word)
         for places, words in sorted(groups.items(), key=lambda group: len(group[0]) * len(group[1])):
-            for *_, word, place in sorted((self._misfit(w, place), w, place) for w in words for place in places):
-                if word not in self._places and self.words[place] is None:
-                    self._places[word], self.words[place] = place, word
+            free = [place for place in places if self.words[place] is None]
+            fits = [(self._misfit(word, place), word, place) for word in words for place in free]
+            for word, place in pair_greedily(fits).items():
+                self._places[word], self.words[place] = place, word
 
     def _misfit(self, word: int, place: int) -> tuple[float, int]:
         """How far the place is from where the word's matched head and dependents would have it, then from gold's."""

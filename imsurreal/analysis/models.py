@@ -18,9 +18,7 @@ def load_linearizer(model: FilePath) -> Linearizer:
         raise InputError(f"{display_name(model)} is a deep model; ordering a treebank's own words takes a shallow one")
 
     def linearize(tree: Tree) -> Draft:
-        numbered = without_marks(Draft(tree, tuple(range(len(tree)))))
-        old_numbers = {new: old for old, new in enumerate(numbered.sequence)}
-        return Draft(tree, tuple(old_numbers[word] for word in realizer.order(numbered.tree).sequence))
+        return Draft(tree, realizer.order(without_marks(Draft(tree))).order)
 
     return linearize
 

@@ -66,12 +66,9 @@ class Judge:
         present = set(order)
         if any(word not in present and not gold.tree.words[word].added for word in gold.sequence):
             return None
-        ranks = {word: rank for rank, word in enumerate(order)}
-        given = [word for word in gold.sequence if not gold.tree.words[word].added]
-        seen = gold.without_added()  # this and the marks renumber the words, but keep their places
+        seen = gold.without_added()
         if not self.marks:
             seen = without_marks(seen)
         elif self.track == "shallow" and not any(word.lin for word in seen.tree.words):
             seen = with_marks(seen)
-        renumbered = sorted(zip(given, seen.sequence), key=lambda pair: ranks[pair[0]])
-        return _cause(seen, [new for _, new in renumbered], self.score)
+        return _cause(seen, [word for word in order if word < len(seen.tree)], self.score)

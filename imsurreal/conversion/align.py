@@ -98,10 +98,7 @@ def _expected_words(gold: Draft, tree: Tree) -> Sequence[Word | None]:
     marks = any(word.lin for word in tree.words)
     if _is_deep(tree):
         return deep_words(gold, marks=marks)
-    if not marks:
-        return gold.tree.words
-    marked = with_marks(gold)
-    return [marked.tree.words[new] for _, new in sorted(zip(gold.sequence, marked.sequence))]
+    return with_marks(gold).tree.words if marks else gold.tree.words
 
 
 def _plausible_ids(gold: Draft, sr: Sentence) -> dict[int, int]:

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.subtrees import pair_greedily, subtree_kinds
 from imsurreal.syntax.tree import Tree, Word
 
 _DEPTH = 3  # how many levels below a word are compared when no subtree is identical to its own
@@ -32,13 +33,10 @@ class _Side:
         self._profiles: dict[int, tuple[Bag, Bag]] = {}
 
     @cached_property
-    def shapes(self) -> list[int]:
-        """Numbers, shared by both sides, that are equal for words with identical subtrees below them."""
-        shapes = [0] * len(self.tree)
-        for node in range(len(shapes) - 1, -1, -1):
-            below = _bag((self.words[n], shapes[n]) for n in self.tree.dependents[node] if self.words[n])
-            shapes[node] = self._shape_ids.setdefault(below, len(self._shape_ids))
-        return shapes
+    def shapes(self) -> list[tuple[int, ...]]:
+        """What hangs below each word, in numbers that both sides share."""
+        kinds = subtree_kinds(self.words, self.tree.heads, self._shape_ids)
+        return [tuple(sorted(kinds[node] for node in below if self.words[node])) for below in self.tree.dependents]
 
     def profile(self, top: int) -> tuple[Bag, Bag]:
         """The paths of lemmas that lead down from a word, and the tags at their ends."""
@@ -125,14 +123,8 @@ class _Matcher:
             for node in nodes:
                 ud_paths, ud_tags = self.ud.profile(node)
                 cost = _MISSING_COST * len(paths - ud_paths) + len(tags ^ ud_tags)
-                costs.append((cost, word, self.places[node], node))
-        pairs: dict[int, int] = {}
-        used = set()
-        for _, word, _, node in sorted(costs):
-            if word not in pairs and node not in used:
-                pairs[word] = node
-                used.add(node)
-        return pairs
+                costs.append(((cost, word, self.places[node]), word, node))
+        return pair_greedily(costs)
 
     def _honour_marks(self, pairs: dict[int, int]) -> None:
         """Put siblings that differ only in their `lin=` marks in the order of those marks."""

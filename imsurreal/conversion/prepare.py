@@ -23,7 +23,7 @@ def attested(sentence: Sentence) -> Draft:
 def prepare_reference(gold: Draft, track: Track, *, marks: bool = True) -> Reference:
     """A UD sentence as a training example of the track, with or without `lin=` marks."""
     if track == "shallow":
-        return Reference(with_marks(gold) if marks else without_marks(gold))
+        return Reference((with_marks(gold) if marks else without_marks(gold)).rebuilt())
     if track == "deep":
         return to_deep(gold, marks=marks)
     raise SettingError(f"the track is shallow or deep, not {track!r}")

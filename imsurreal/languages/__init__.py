@@ -1,1 +1,18 @@
-"""What is true of one language, and its treebank cannot teach."""
+"""What is true of one language, and its treebank cannot teach. `Language` lists all that the stages may ask."""
+
+from functools import cache
+from importlib import import_module
+
+from imsurreal.languages.base import Language
+
+# By language code. They are imported on demand, as a model needs one.
+LANGUAGES = {"ko": "korean.Korean"}
+
+
+@cache
+def language_rules(code: str | None) -> Language:
+    """The rules of a language; for one that has none, those that suit any."""
+    if code not in LANGUAGES:
+        return Language()
+    module, name = LANGUAGES[code].split(".")
+    return getattr(import_module(f"imsurreal.languages.{module}"), name)()

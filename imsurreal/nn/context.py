@@ -9,10 +9,10 @@ from typing import Any
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import BiLSTM, Linear, join, side_by_side, take
-from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import CACHED_WORDS, letter_kind, shape, summed, survey_words
+from imsurreal.nn.words import CACHED_WORDS, letter_kind, shape, summed, word_tables
 from imsurreal.settings import Settings
 from imsurreal.syntax.draft import Draft
 
@@ -39,8 +39,8 @@ def _windows(count: int) -> tuple[int, ...]:
     return tuple(picks)
 
 
-def survey_context(treebanks: Sequence[Sequence[Draft]], settings: Settings) -> dict[str, Any]:
-    tables = survey_words([[draft.tree for draft in drafts] for drafts in treebanks], settings)
+def context_tables(treebanks: Sequence[Sequence[Draft]], settings: Settings) -> dict[str, Any]:
+    tables = word_tables([[draft.tree for draft in drafts] for drafts in treebanks], settings)
     # Before inflection a token is its lemma, which the word vector holds already.
     tables["inflected"] = whole = treebanks[0][0].forms is not None
     counts: Counter[str] = Counter()
@@ -64,16 +64,16 @@ class ContextEncoder:
                 lambda token: [vocabulary[feature] for feature in _spelling(token, whole=tables["inflected"])]
             )
             self._level, self._first_repeat = vocabulary["distance=0"], vocabulary[_REPEATS[0]]
-            self._table = weights.table("spellings", vocabulary.size, inputs)
+            self._table = weights.embeddings("spellings", vocabulary.size, inputs)
             self._outside = weights.vector("outside", inputs, 0.1)
             self._window = Linear(weights, "window", _WINDOW * inputs, self.size)
 
-    def __call__(self, draft: Draft, lesson: Lesson | None) -> dy.Expression:
+    def __call__(self, draft: Draft, training: TrainingMode | None) -> dy.Expression:
         tokens, heads = draft.tokens, draft.tree.heads
         order = [draft.sequence[span.start] for span in draft.spans] if draft.contractions else list(draft.sequence)
-        words = self._encoder(draft.tree, lesson)
+        words = self._encoder(draft.tree, training)
         if self._lstm is not None:
-            return drop(self._lstm(words, [order]), lesson)
+            return drop(self._lstm(words, [order]), training)
 
         count = len(order)
         places = {word: place for place, word in enumerate(order)}
@@ -90,4 +90,4 @@ class ContextEncoder:
         columns = join([take(words, order) + summed(self._table, slots), self._outside])
         picks = list(_windows(count))
         picks[_HEAD::_WINDOW] = head_places
-        return drop(dy.tanh(self._window(side_by_side(columns, picks, _WINDOW))), lesson)
+        return drop(dy.tanh(self._window(side_by_side(columns, picks, _WINDOW))), training)

@@ -4,8 +4,9 @@ from typing import Any
 
 from imsurreal.nn.engine import dy
 from imsurreal.nn.graph_attention import GraphAttention
-from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.layers import take
 from imsurreal.nn.serialized import SerializedEncoder
+from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.tree_lstm import TreeLSTM
 from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import WordEncoder
@@ -14,7 +15,7 @@ from imsurreal.syntax.tree import Tree
 
 
 class Encoder:
-    """A tree as a (size, words) matrix. `tables` comes from `survey_words`."""
+    """A tree as a (size, words) matrix. `tables` comes from `word_tables`."""
 
     def __init__(self, weights: Weights, settings: Settings, tables: dict[str, Any]) -> None:
         self._words = WordEncoder(weights, settings, tables)
@@ -31,14 +32,20 @@ class Encoder:
         elif family == "gat":
             self._structure = GraphAttention(weights, size)
 
-    def __call__(self, tree: Tree, lesson: Lesson | None) -> dy.Expression:
-        words = drop(self._words(tree, lesson), lesson)
+    def __call__(self, tree: Tree, training: TrainingMode | None) -> dy.Expression:
+        if tree.walk == list(range(len(tree))):
+            return self._encode(tree, training)
+        walked, columns = tree.as_walked()  # the encoders take a level's words from neighbouring columns
+        return take(self._encode(walked, training), columns)
+
+    def _encode(self, tree: Tree, training: TrainingMode | None) -> dy.Expression:
+        words = drop(self._words(tree, training), training)
         match self._structure:
             case TreeLSTM():
                 up, down = self._structure(words, tree)
-                return drop(dy.concatenate([up, down]) if self._concatenate else dy.esum([words, up, down]), lesson)
+                return drop(dy.concatenate([up, down]) if self._concatenate else dy.esum([words, up, down]), training)
             case SerializedEncoder():
-                return drop(words + self._structure(words, tree, lesson), lesson)
+                return drop(words + self._structure(words, tree, training), training)
             case GraphAttention():
-                return drop(words + self._structure(words, tree), lesson)
+                return drop(words + self._structure(words, tree), training)
         return words

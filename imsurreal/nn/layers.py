@@ -197,7 +197,8 @@ class LSTM:
         depths, ranks = [0] * len(items), [0] * len(items)
         for node, parent in enumerate(parents):
             depth = depths[node] = depths[parent] + 1 if parent >= 0 else 0
-            levels += [[]] * (depth == len(levels))
+            if depth == len(levels):
+                levels.append([])
             ranks[node] = len(levels[depth])
             levels[depth].append(node)
         outputs, state, above = [], None, []

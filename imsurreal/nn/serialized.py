@@ -4,7 +4,7 @@ import random
 
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import BiLSTM, join, recut, take
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.syntax.tree import Tree
 
@@ -33,9 +33,9 @@ class SerializedEncoder:
         self._brackets = weights.matrix("brackets", size, 2, gain=0.1)
         self._lstm = BiLSTM(weights, "serialized", size, size)
 
-    def __call__(self, words: dy.Expression, tree: Tree, lesson: Lesson | None) -> dy.Expression:
+    def __call__(self, words: dy.Expression, tree: Tree, training: TrainingMode | None) -> dy.Expression:
         # Training draws a new sequence each time. Prediction draws one that depends on the tree alone.
-        sequence = serialize(tree, self._style, lesson.random if lesson else random.Random(len(tree)))
+        sequence = serialize(tree, self._style, training.random if training else random.Random(len(tree)))
         outputs = self._lstm(join([words, recut(self._brackets, self._size)]), [sequence])
         places = {item: place for place, item in enumerate(sequence)}
         return take(outputs, [places[word] for word in range(len(tree))])

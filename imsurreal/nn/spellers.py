@@ -20,7 +20,7 @@ from imsurreal.nn.layers import (
     side_by_side,
     take,
 )
-from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.syntax.spelling import DELETE, KEEP, apply_edits, find_edits
@@ -28,7 +28,7 @@ from imsurreal.syntax.spelling import DELETE, KEEP, apply_edits, find_edits
 _OUTSIDE, _UNKNOWN = 0, 1  # letter numbers
 
 
-def survey_spellings(pairs: Iterable[tuple[str, str]], settings: Settings) -> dict[str, Any]:
+def spelling_tables(pairs: Iterable[tuple[str, str]], settings: Settings) -> dict[str, Any]:
     """The letters that are read and the labels that are predicted, from distinct (source, target) pairs."""
     alphabet: Counter[str] = Counter()
     labels = Counter([KEEP, DELETE])
@@ -54,7 +54,7 @@ class _Speller:
         return [self._letters.get(letter, _UNKNOWN) for letter in source]
 
     def _ids_of(self, labels: list[str]) -> list[int]:
-        # Extra data may hold edits that the survey did not see.
+        # Extra data may hold edits that the tables lack.
         return [self._label_ids.get(label, self._label_ids[KEEP]) for label in labels]
 
 
@@ -68,13 +68,13 @@ class TagSpeller(_Speller):
     def __init__(self, weights: Weights, tables: dict[str, Any], context_size: int) -> None:
         super().__init__(tables)
         size = 144
-        self._table = weights.table("speller.letters", len(self._letters) + 2, self.LETTER_SIZE, 0.5)
+        self._table = weights.embeddings("speller.letters", len(self._letters) + 2, self.LETTER_SIZE, 0.5)
         self._around = Linear(weights, "speller.around", (2 * self.REACH + 1) * self.LETTER_SIZE, size)
         self._context = Linear(weights, "speller.context", context_size, size, bias=False)
         self._hidden = Linear(weights, "speller.hidden", size, size)
         self._output = Linear(weights, "speller.output", size, len(self._labels))
 
-    def _logits(self, contexts: dy.Expression, sources: Sequence[str], lesson: Lesson | None) -> dy.Expression:
+    def _logits(self, contexts: dy.Expression, sources: Sequence[str], training: TrainingMode | None) -> dy.Expression:
         """(labels, places), with a place for each letter and one for each source's end."""
         span = 2 * self.REACH + 1
         ids, picks, owners = [_OUTSIDE] * self.REACH, list[int](), []
@@ -86,13 +86,13 @@ class TagSpeller(_Speller):
             owners += [owner] * (len(source) + 1)
         around = self._around(side_by_side(dy.lookup_batch(self._table, ids), picks, span))
         hidden = dy.tanh(around + take(self._context(contexts), owners))
-        return self._output(drop(dy.tanh(self._hidden(hidden)) + hidden, lesson))
+        return self._output(drop(dy.tanh(self._hidden(hidden)) + hidden, training))
 
     def loss(
-        self, contexts: dy.Expression, sources: Sequence[str], targets: Sequence[str], lesson: Lesson
+        self, contexts: dy.Expression, sources: Sequence[str], targets: Sequence[str], training: TrainingMode
     ) -> dy.Expression:
         labels = self._ids_of([edit for pair in zip(sources, targets) for edit in find_edits(*pair)])
-        return dy.sum_batches(cross_entropy(self._logits(contexts, sources, lesson), labels))
+        return dy.sum_batches(cross_entropy(self._logits(contexts, sources, training), labels))
 
     def spell(self, contexts: dy.Expression, sources: Sequence[str], attested: Sequence[Sequence[str]]) -> list[str]:
         """The best spelling of each source, leaning towards those `attested` for it."""
@@ -123,8 +123,8 @@ class StepSpeller(_Speller):
     def __init__(self, weights: Weights, tables: dict[str, Any], context_size: int) -> None:
         super().__init__(tables)
         size = self.LETTER_SIZE
-        self._table = weights.table("speller.letters", len(self._letters) + 2, size, 0.3)
-        self._previous = weights.table("speller.operations", len(self._labels) + 1, size, 0.3)
+        self._table = weights.embeddings("speller.letters", len(self._letters) + 2, size, 0.3)
+        self._previous = weights.embeddings("speller.operations", len(self._labels) + 1, size, 0.3)
         self._reader = BiLSTM(weights, "speller.reader", size, size)
         self._context = Linear(weights, "speller.context", context_size, size)
         self._decoder = LSTM(weights, "speller.decoder", 3 * size, 120)
@@ -145,7 +145,7 @@ class StepSpeller(_Speller):
         return dy.concatenate([take(letters, pointers), take(words, owners), previous])
 
     def loss(
-        self, contexts: dy.Expression, sources: Sequence[str], targets: Sequence[str], lesson: Lesson
+        self, contexts: dy.Expression, sources: Sequence[str], targets: Sequence[str], training: TrainingMode
     ) -> dy.Expression:
         letters, words, starts = self._read(contexts, sources)
         pointers, owners, last, labels, sequences = [], [], [], list[int](), []
@@ -161,7 +161,7 @@ class StepSpeller(_Speller):
                 pointer += step in (KEEP, DELETE)
         outputs, where = self._decoder.read(self._inputs(letters, words, pointers, owners, last), sequences)
         in_order = take(outputs, [column for columns in where for column in columns])
-        return dy.sum_batches(cross_entropy(self._output(drop(in_order, lesson)), labels))
+        return dy.sum_batches(cross_entropy(self._output(drop(in_order, training)), labels))
 
     def spell(self, contexts: dy.Expression, sources: Sequence[str], attested: Sequence[Sequence[str]]) -> list[str]:
         """Greedy decoding. Each step sees the ones before, so it needs no help from attested forms."""

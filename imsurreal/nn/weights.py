@@ -25,7 +25,7 @@ class Weights:
     def vector(self, name: str, size: int, scale: float = 0.0, centre: NDArray[Any] | float = 0.0) -> dy.Parameters:
         return self._dense(name, self._values(name, (size,), scale, centre))
 
-    def table(self, name: str, entries: int, size: int, scale: float = 0.1) -> dy.LookupParameters:
+    def embeddings(self, name: str, entries: int, size: int, scale: float = 0.1) -> dy.LookupParameters:
         values = self._values(name, (entries, size), scale)
         table = self.parameters[name] = self.collection.add_lookup_parameters(values.shape, init=0)
         for row, vector in enumerate(values):

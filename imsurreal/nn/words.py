@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
+from imsurreal.languages import language_rules
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, BiLSTM, recut, take
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -47,16 +48,16 @@ class Description(NamedTuple):
 def describe(word: Word, features: Sequence[str], settings: Settings) -> Description:
     lemma = stem = word.lemma.lower()
     morphs = list(word.features)
-    tags = word.xpos.split("+") if settings.xpos else ["_"]
-    if settings.language == "ko":  # a lemma is a chain of morphemes, and XPOS has a tag for each
-        stem = lemma.partition("+")[0] or lemma
-        morphs += tags
+    parts = language_rules(settings.language).morphemes(lemma, word.xpos if settings.xpos else "_")
+    if parts:
+        stem = parts.stem
+        morphs += parts.tags
     values = {"lemma": stem, "upos": word.upos, "xpos": word.xpos, "label": word.relation}
     slots = [f"{field}={value}" for field, value in values.items() if field in features]
     if "affixes" in features:
         slots += [f"prefix={lemma[:3]}", f"suffix={lemma[-3:]}", f"shape={shape(word.lemma)}"]
-        if settings.language == "ko":
-            slots += [f"ending={lemma[len(stem) :]}", f"tag={tags[-1]}"]
+        if parts:
+            slots += [f"ending={parts.ending}", f"tag={parts.tags[-1]}"]
     if "lin" in features:
         slots.append(f"lin={max(-5, min(word.lin, 5))}")
     return Description(
@@ -66,7 +67,7 @@ def describe(word: Word, features: Sequence[str], settings: Settings) -> Descrip
     )
 
 
-def survey_words(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dict[str, Any]:
+def word_tables(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dict[str, Any]:
     """The tables of a WordEncoder. XPOS is used if it has at least twice as many tags as UPOS, and under 500."""
     tags = {(word.upos, word.xpos) for tree in treebanks[0] for word in tree.words}
     xpos_helps = 2 * len({upos for upos, _ in tags}) <= len({xpos for _, xpos in tags}) < 500
@@ -105,9 +106,9 @@ class WordEncoder:
         self._has_lemma = "lemma" in fields
         # A concatenated vector gives its lemma two parts: the second has a table of its own.
         self._part = part = settings.width // 4 if settings.concatenate else settings.width
-        self._table = weights.table("words", vocabulary.size, part)
+        self._table = weights.embeddings("words", vocabulary.size, part)
         self._second = (
-            weights.table("lemmas", vocabulary.size, part) if settings.concatenate and self._has_lemma else None
+            weights.embeddings("lemmas", vocabulary.size, part) if settings.concatenate and self._has_lemma else None
         )
         self._morphs: LSTM | BiLSTM | None = None
         if tables["morph_slots"] and not self._morph_slots:
@@ -126,23 +127,23 @@ class WordEncoder:
         )
         return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
 
-    def slot_ids(self, tree: Tree, lesson: Lesson | None) -> list[Sequence[int]]:
+    def slot_ids(self, tree: Tree, training: TrainingMode | None) -> list[Sequence[int]]:
         """For each slot, the embedding that each word puts in it."""
         if self._tags_only:
             numbers = [self._tag_numbers(word.upos, word.relation) for word in tree.words]
         else:
             numbers = [self._numbers(word)[0] for word in tree.words]
         slots: list[Sequence[int]] = list(zip(*numbers))
-        if lesson is not None:
-            self._hide(slots, lesson)
+        if training is not None:
+            self._hide(slots, training)
         if self._size_ids:
             slots.append([self._size_ids[bisect(_SIZE_STEPS, size) - 1] for size in tree.sizes()])
         if self._treebanks:
-            slots.append([self._treebanks[lesson.treebank if lesson else 0]] * len(tree))
+            slots.append([self._treebanks[training.treebank if training else 0]] * len(tree))
         return slots or [[0] * len(tree)]
 
-    def _hide(self, slots: list[Sequence[int]], lesson: Lesson) -> None:
-        settings, chance = self._settings, lesson.random.random
+    def _hide(self, slots: list[Sequence[int]], training: TrainingMode) -> None:
+        settings, chance = self._settings, training.random.random
         if self._has_lemma:
             unknown, rare, counts = self._vocabulary["lemma"], settings.rare_dropout, self._counts
             slots[0] = [
@@ -152,8 +153,8 @@ class WordEncoder:
         if self._xpos_slot is not None and chance() < settings.bare_share:
             slots[self._xpos_slot] = [self._vocabulary["xpos=_"]] * len(slots[0])
 
-    def __call__(self, tree: Tree, lesson: Lesson | None) -> dy.Expression:
-        slots = self.slot_ids(tree, lesson)
+    def __call__(self, tree: Tree, training: TrainingMode | None) -> dy.Expression:
+        slots = self.slot_ids(tree, training)
         if self._settings.concatenate:
             parts = [recut(dy.lookup_batch(self._table, list(chain(*zip(*slots)))), self._part * len(slots))]
         else:

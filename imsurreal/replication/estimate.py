@@ -1,6 +1,7 @@
 """A rough figure for a job's CPU time, for `--dry-run` and to start the longest jobs first."""
 
 from imsurreal.replication.job import Job
+from imsurreal.stages import stage_class
 from imsurreal.training.recipes import find_recipe
 from imsurreal.training.schedule import planned_steps
 
@@ -14,8 +15,8 @@ _STOPS_AT = 0.6  # of its most steps, where a run stops for lack of progress
 
 def estimate_seconds(job: Job) -> float:
     recipe, files = find_recipe(job.recipe), [source.either for source in job.train]
-    usual = [recipe.ordering, *["swap"] * (recipe.swap == "always"), "inf"]
-    usual += ["gen", *["tsp2"] * recipe.second_pass] * (job.track == "deep")
+    usual = [task for task in recipe.tasks if task in _OURS and task != recipe.on_trial]
+    usual = [task for task in usual if stage_class(task).track in (None, job.track)]
     sizes = [min(file.sentences, job.first_train or file.sentences) for file in files]
     length = sum(file.words for file in files) / sum(file.sentences for file in files)
     total = 0.0 if job.tasks else _SMALL_STAGES

@@ -28,7 +28,7 @@ class Variant(NamedTuple):
 # The dissertation's chapter 4, on the default recipe with no `lin=` marks and the same steps for every variant.
 CHAPTER_4_TREEBANKS = ("en_gum", "hu_szeged")
 CHAPTER_4_SETTINGS = {"marks": False, "max_step": 12_000, "eval_every": 6_000}
-VARIANTS = {
+VARIANTS: dict[str, Variant] = {
     "tsp": Variant(),
     "tsp-greedy": Variant(changes=(("exact_limit", 0), ("global_loss", False))),
     "tsp-full": Variant(("tsp-full",), (("exact_limit", 0), ("global_loss", False))),
@@ -38,7 +38,7 @@ VARIANTS = {
     "l2r-full": Variant(("lin-full",), (("decoders", ("l2r",)),)),
     **{f"1/{parts}": Variant(share=1 / parts) for parts in (16, 8, 4, 2)},
 }
-CHAPTER_4 = {  # for each table, its rows' labels and variants
+CHAPTER_4: dict[str, dict[str, str]] = {  # for each table, its rows' labels and variants
     "encoders": {name: "tsp" if name == "tree" else name for name in ENCODERS},
     "decoders": {name: name for name in ("tsp", "tsp-greedy", "tsp-full", *DECODERS, "l2r-full")},
     "errors": {name: name for name in ("tsp", "tsp-greedy", "tsp-full", "l2r", "l2r-full")},

@@ -20,8 +20,8 @@ from imsurreal.model_file import load_model
 from imsurreal.replication.job import Job, Source, read_json, write_json
 from imsurreal.scoring.scores import Scores, score_drafts, score_files
 from imsurreal.settings import Settings
-from imsurreal.stages import ORDERING
-from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.stages.base import Part
+from imsurreal.syntax.draft import Reference
 from imsurreal.training.data import read_corpus
 from imsurreal.training.pipeline import train
 from imsurreal.version import VERSION
@@ -98,26 +98,17 @@ def _stage_scores(realizer: "Realizer", references: list[Reference]) -> dict[str
     ordered = [realizer.order(reference.tree) for reference in references]
     golds = [reference.ordered for reference in references]
     judge = Judge(realizer.order_score, True, realizer.track)
-    causes = Counter(judge.cause(gold, _renumbered(draft, gold)) for gold, draft in zip(golds, ordered))
+    causes = Counter(judge.cause(gold, draft.sequence) for gold, draft in zip(golds, ordered))
     scores = {"lin": _figures(score_drafts(golds, ordered, lemmas=True)) | {"causes": dict(sorted(causes.items()))}}
     finished = [reference.gold for reference in references]
     for task, stage in realizer.stages:
-        if task in ("gen", "con"):
-            figures = _figures(score_drafts(finished, stage.outcomes(references), lemmas=task == "gen"))
-            scores["comp" if task == "gen" else task] = {name: figures[name] for name in ("bleu", "interval")}
-        elif task not in (*ORDERING, "swap", "tsp2"):
+        if stage.supplies & {Part.FUNCTION_WORDS, Part.CONTRACTIONS}:
+            completes = Part.FUNCTION_WORDS in stage.supplies
+            figures = _figures(score_drafts(finished, stage.outcomes(references), lemmas=completes))
+            scores["comp" if completes else task] = {name: figures[name] for name in ("bleu", "interval")}
+        elif Part.ORDER not in stage.supplies:
             scores[task] = {stage.measure: round(stage.score(list(filter(stage.can_learn_from, references))), 3)}
     return scores
-
-
-def _renumbered(draft: Draft, gold: Draft) -> list[int]:
-    """A draft's order in gold's numbering, which differs if the model has taken the `lin=` marks off."""
-    if draft.tree == gold.tree:
-        return list(draft.sequence)
-    everything = Draft(gold.tree, tuple(range(len(gold.tree))))
-    bare = everything.with_words([word._replace(lin=0) for word in gold.tree.words])
-    old_numbers = {new: old for old, new in enumerate(bare.sequence)}
-    return [old_numbers[word] for word in draft.sequence]
 
 
 def _final_scores(realizer: "Realizer", source: Source, output: Path) -> dict[str, Any]:

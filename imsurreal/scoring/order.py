@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from imsurreal.syntax.domains import ordered_domains
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.subtrees import subtree_kinds
 from imsurreal.syntax.tree import Tree
 
 _HEAD = -1
@@ -48,11 +49,8 @@ def _describe(draft: Draft, contents: dict[Hashable, int]) -> tuple[int, Counter
 
 def _subtree_kinds(tree: Tree, contents: dict[Hashable, int]) -> list[int]:
     """A number for each word, equal for identical subtrees among all trees that share `contents`."""
-    kinds = [0] * len(tree)
-    for number in range(len(tree) - 1, -1, -1):
-        word = tree.words[number]
+    labels = []
+    for number, word in enumerate(tree.words):
         relation = "" if number == 0 or word.relation.lower() in _ROOT_RELATIONS else word.relation
-        below = sorted(kinds[dependent] for dependent in tree.dependents[number])
-        content = (" ".join(word.lemma.lower().split()), word.upos, word.features, relation, *below)
-        kinds[number] = contents.setdefault(content, len(contents))
-    return kinds
+        labels.append((" ".join(word.lemma.lower().split()), word.upos, word.features, relation))
+    return subtree_kinds(labels, tree.heads, contents)

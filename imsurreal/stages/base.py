@@ -1,27 +1,64 @@
 """What every stage can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import Any, ClassVar
 
 from imsurreal.nn.engine import GRAPH_LOCK, dy
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import without_marks
+from imsurreal.syntax.tree import Track
 
 Tables = dict[str, Any]  # vocabularies and lexicons, as JSON
 Treebanks = Sequence[Sequence[Reference]]  # the first is the one that the model should follow
 
 
+class Part(Enum):
+    """What a stage can need of a draft, or supply to it."""
+
+    ORDER = auto()
+    FUNCTION_WORDS = auto()
+    FORMS = auto()
+    CONTRACTIONS = auto()
+    CAPITALS = auto()
+    SPACES = auto()
+
+
 class Stage(ABC):
+    needs: ClassVar[frozenset[Part]] = frozenset({Part.ORDER})
+    supplies: ClassVar[frozenset[Part]] = frozenset()
+    offers_alternatives: ClassVar[bool] = False  # whether `alternatives` gives more than the best result
+    track: ClassVar[Track | None] = None  # if it has work in one track only
     measure: ClassVar[str] = "BLEU"  # what `score` gives
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         self.weights = weights  # DyNet's parameters do not keep their own collection alive
         self.settings = settings
+
+    @classmethod
+    def variant(cls, settings: Settings) -> "type[Stage]":
+        """The class that does this task under these settings. It raises SettingError if none can."""
+        return cls
+
+    @classmethod
+    def starts_from_tree(cls) -> bool:
+        """Whether it orders a bare tree. A model has at most one such stage, and it comes first."""
+        return Part.ORDER in cls.supplies and not cls.needs
+
+    @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        """Whether the treebank has a use for the stage, and its files the data."""
+        return any(map(cls.can_learn_from, train)) and any(map(cls.can_learn_from, dev))
+
+    @classmethod
+    def is_worth_trying(cls, train: Sequence[Reference]) -> bool:
+        """Asked where a recipe keeps the stage only if it helps on dev."""
+        return True
 
     @classmethod
     @abstractmethod
@@ -30,7 +67,7 @@ class Stage(ABC):
 
     @classmethod
     @abstractmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         """Read the training data once, for what is counted rather than trained."""
 
     @classmethod
@@ -38,7 +75,7 @@ class Stage(ABC):
         return True
 
     @abstractmethod
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         """What to descend for one sentence, in the current graph; None if it teaches nothing."""
 
     @abstractmethod
@@ -49,7 +86,12 @@ class Stage(ABC):
     def score(self, references: Sequence[Reference]) -> float:
         """How well the stage does alone, from 0 to 100."""
 
-    def admit(self, draft: Draft) -> Draft:
+    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
+        """Results with their scores, best first. `count` is about as many as the caller will look at."""
+        yield 0.0, self.apply(draft)
+
+    def visible(self, draft: Draft) -> Draft:
+        """The draft without what the settings hide from the stage."""
         return draft if self.settings.marks else without_marks(draft)
 
     def apply(self, draft: Draft) -> Draft:
@@ -57,7 +99,7 @@ class Stage(ABC):
             return draft
         with GRAPH_LOCK:
             dy.renew_cg()
-            return self.predict(self.admit(draft))
+            return self.predict(self.visible(draft))
 
     def outcomes(self, references: Sequence[Reference]) -> list[Draft]:
         return [self.apply(self.given(reference)) for reference in references]

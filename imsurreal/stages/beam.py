@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from imsurreal.errors import SettingError
 from imsurreal.nn.engine import dy
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Tables
+from imsurreal.stages.base import Stage, Tables
 from imsurreal.stages.decoder import SIDES, Decoder
-from imsurreal.stages.order import Division, Order, Ranking
+from imsurreal.stages.order import Order, Ranking, TourLayout
 from imsurreal.syntax.draft import Reference
 
 # The beam narrows if its width times these would pass their limits. No attested sentence comes near.
@@ -17,9 +18,9 @@ _SEARCH_LIMIT = 1_000_000  # the tours' squared sizes
 _SCORE_LIMIT = 8_000_000  # the squared number of words: every hypothesis scores them all
 
 
-def beam_width(division: Division, wanted: int) -> int:
-    searched = _SEARCH_LIMIT // sum(size * size for size in division.sizes)
-    return max(1, min(wanted, searched, _SCORE_LIMIT // len(division.tree) ** 2))
+def beam_width(layout: TourLayout, wanted: int) -> int:
+    searched = _SEARCH_LIMIT // sum(size * size for size in layout.sizes)
+    return max(1, min(wanted, searched, _SCORE_LIMIT // len(layout.tree) ** 2))
 
 
 def vote(beams: Sequence[Ranking], count: int | None = None) -> Ranking:
@@ -37,31 +38,37 @@ class BeamOrder(Order):
         names = [name for name in SIDES if name in settings.decoders and not (self.whole and name == "h2d")]
         self.decoders = {name: Decoder(weights, name, self.encoder.size, settings.width) for name in names}
 
-    def _width(self, division: Division) -> int:
-        return beam_width(division, self.settings.beam_size)
+    def _width(self, layout: TourLayout) -> int:
+        return beam_width(layout, self.settings.beam_size)
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
-        division = Division(reference.tree, whole=self.whole)
-        if not division.tours:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
+        layout = TourLayout(reference.tree, whole=self.whole)
+        if not layout.tours:
             return None
-        encoded, gold = self.encoder(division.tree, lesson), division.orders_in(reference.ordered.sequence)
-        width = self._width(division)
-        losses = [each.loss(encoded, division, width, gold, guided=self.whole) for each in self.decoders.values()]
+        encoded, gold = self.encoder(layout.tree, training), layout.orders_in(reference.ordered.sequence)
+        width = self._width(layout)
+        losses = [each.loss(encoded, layout, width, gold, guided=self.whole) for each in self.decoders.values()]
         terms = [term for loss in losses for term in loss]
         return dy.esum(terms) if terms else None
 
-    def rankings(self, division: Division, count: int) -> list[Ranking]:
-        encoded = self.encoder(division.tree, None)
-        beams = [each.search(encoded, division, self._width(division)).results for each in self.decoders.values()]
+    def rankings(self, layout: TourLayout, count: int) -> list[Ranking]:
+        encoded = self.encoder(layout.tree, None)
+        beams = [each.search(encoded, layout, self._width(layout)).results for each in self.decoders.values()]
         return [vote(of_tour, count) for of_tour in zip(*beams)]
 
-    def best_orders(self, division: Division) -> list[list[int]]:
-        return [ranking[0][1] for ranking in self.rankings(division, 1)]
+    def best_orders(self, layout: TourLayout) -> list[list[int]]:
+        return [ranking[0][1] for ranking in self.rankings(layout, 1)]
 
-    def total(self, division: Division, orders: list[list[int]]) -> float:
-        encoded, width = self.encoder(division.tree, None), self._width(division)
-        return sum(sum(each.search(encoded, division, width, orders).gold_scores) for each in self.decoders.values())
+    def total(self, layout: TourLayout, orders: list[list[int]]) -> float:
+        encoded, width = self.encoder(layout.tree, None), self._width(layout)
+        return sum(sum(each.search(encoded, layout, width, orders).gold_scores) for each in self.decoders.values())
 
 
 class SentenceBeamOrder(BeamOrder):
     whole = True
+
+    @classmethod
+    def variant(cls, settings: Settings) -> type[Stage]:
+        if set(settings.decoders) == {"h2d"}:
+            raise SettingError("lin-full has no head to start from: choose l2r or r2l")
+        return cls

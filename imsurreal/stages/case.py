@@ -1,8 +1,9 @@
 """Letter case. Inflection leaves each word cased as its lemma is; this stage adds what the sentence calls for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from imsurreal.nn.layers import as_array
+from imsurreal.stages.base import Part
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.spelling import cased_like
@@ -19,12 +20,17 @@ _RELUCTANCE = 2.5
 
 
 class Casing(Tagger):
+    supplies = frozenset({Part.CAPITALS})
     measure = "exact"
     labels = len(CHANGES)
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
         return reference.gold.forms is not None
+
+    @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        return super().is_needed(train, dev) and any(each.gold.text != each.gold.text.lower() for each in train)
 
     @classmethod
     def given(cls, reference: Reference) -> Draft:

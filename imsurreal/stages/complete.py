@@ -9,16 +9,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.errors import InputError
+from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, join, recut, take
-from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.syntax.domains import positions
 from imsurreal.syntax.draft import Draft, Reference
-from imsurreal.syntax.tree import ADDED, Word, build_tree
+from imsurreal.syntax.tree import ADDED, Word
 
 MOVE = 0  # the action that moves the pointer; action n > 0 writes function word n
 LEFT, RIGHT = -1, 1
@@ -70,9 +71,8 @@ def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
             place = edges[side][head]
         # Heads that share an edge are one below the other, and the lower has the higher number.
         keys[row] = (place, side, -side * head, side * row)
-    words, heads = [*tree.words, *(new.word for new in insertions)], [*tree.heads, *(new.head for new in insertions)]
-    full, numbers = build_tree(words, heads, tree.sent_id)
-    return Draft(full, tuple(numbers[row] for row in sorted(keys, key=keys.__getitem__)))
+    full = tree.with_added([new.word for new in insertions], [new.head for new in insertions])
+    return Draft(full, tuple(sorted(keys, key=keys.__getitem__)))
 
 
 class _Sides:
@@ -80,7 +80,7 @@ class _Sides:
 
     def __init__(self, weights: Weights, name: str, sides: list[int], inputs: int, size: int, actions: int) -> None:
         self.sides, self.size = sides, size
-        self.symbols = weights.table(f"{name}.symbols", actions, size, 0.5)  # number 0 is the end of the subtree
+        self.symbols = weights.embeddings(f"{name}.symbols", actions, size, 0.5)  # number 0 is the end of the subtree
         self.as_dependent = Linear(weights, f"{name}.dependent", inputs, size) if inputs != size else lambda x: x
         self._as_head = Linear(weights, f"{name}.head", inputs, len(sides) * size)
         self.forward, self.backward = (LSTM(weights, f"{name}.{way}", size, size) for way in ("forward", "backward"))
@@ -99,11 +99,15 @@ class _Sides:
         found = iter(where[1:])  # most rows have no dependent, and they share one column
         return outputs, [next(found)[::-1] if len(row) > 1 else where[0] for row in rows]
 
-    def logits(self, parts: list[dy.Expression], lesson: Lesson | None) -> dy.Expression:
-        return self.output(drop(dy.tanh(self.hidden(dy.concatenate(parts))), lesson))
+    def logits(self, parts: list[dy.Expression], training: TrainingMode | None) -> dy.Expression:
+        return self.output(drop(dy.tanh(self.hidden(dy.concatenate(parts))), training))
 
 
 class Completion(Stage):
+    needs = frozenset({Part.ORDER})
+    supplies = frozenset({Part.FUNCTION_WORDS})
+    track = "deep"
+
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._encoder = ContextEncoder(weights, settings, tables)
@@ -121,18 +125,24 @@ class Completion(Stage):
         return reference.gold.forms is not None  # a file with no forms does not list the removed words either
 
     @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        if not any(map(cls.can_learn_from, train)):
+            raise InputError("the deep train file has neither forms nor function words: `imsurreal align` it first")
+        return True
+
+    @classmethod
     def given(cls, reference: Reference) -> Draft:
         return reference.ordered
 
     @classmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         counts = Counter(word for part in treebanks for each in part for word in each.gold.tree.words if word.added)
         words = sorted([word.lemma, word.upos] for word, count in counts.items() if count >= settings.min_count)
-        return survey_context(cls.inputs(treebanks), settings) | {"function_words": words}
+        return context_tables(cls.inputs(treebanks), settings) | {"function_words": words}
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression:
         gold, given = reference.gold, reference.ordered
-        words, count = self._encoder(given, lesson), len(given.sequence)
+        words, count = self._encoder(given, training), len(given.sequence)
         losses = []
         for network in self._networks:
             rows, dependents = _as_places(given, outward(given, network.sides)), network.as_dependent(words)
@@ -147,9 +157,12 @@ class Completion(Stage):
                         continue  # a function word too rare to learn, or a silent word with only such below it
                     nexts.append(beyond[row][pointer])
                     actions.append(action)
-                    pointer += action == MOVE
-                    sequence.append(rows[row][pointer] if action == MOVE else count + len(rows) + len(written))
-                    written += [action] * (action != MOVE)
+                    if action == MOVE:
+                        pointer += 1
+                        sequence.append(rows[row][pointer])
+                    else:
+                        sequence.append(count + len(rows) + len(written))
+                        written.append(action)
                 nexts.append(beyond[row][pointer])
                 actions.append(MOVE)
                 heads += [rows[row][0]] * len(sequence)
@@ -157,7 +170,7 @@ class Completion(Stage):
             inputs = [dependents, network.starts(words), dy.lookup_batch(network.symbols, written or [0])]
             passed, where = network.forward.read(join(inputs), sequences)
             passed = take(passed, [column for columns in where for column in columns])
-            logits = network.logits([passed, take(upcoming, nexts), take(words, heads)], lesson)
+            logits = network.logits([passed, take(upcoming, nexts), take(words, heads)], training)
             losses.append(dy.sum_batches(cross_entropy(logits, actions)))
         return dy.esum(losses)
 

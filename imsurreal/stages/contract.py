@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import best_classes, cross_entropy, take
-from imsurreal.nn.lesson import Lesson
-from imsurreal.nn.spellers import make_speller, survey_spellings
+from imsurreal.nn.spellers import make_speller, spelling_tables
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Tables, Treebanks
+from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference, Token
 from imsurreal.syntax.spelling import cased_like, letters
@@ -41,6 +41,7 @@ def _pairs(gold: Draft) -> list[tuple[str, str]]:
 
 
 class Contraction(Tagger):
+    supplies = frozenset({Part.CONTRACTIONS})
     labels = 3
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -54,13 +55,17 @@ class Contraction(Tagger):
         return reference.gold.contractions is not None and reference.gold.forms is not None
 
     @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        return any(each.gold.contractions for each in train) and any(each.gold.contractions is not None for each in dev)
+
+    @classmethod
     def given(cls, reference: Reference) -> Draft:
         # A treebank's own capitals could betray a group: it may write *du* as *De le*.
         gold = reference.gold
         return Draft(gold.tree, gold.order, tuple(map(cased_like, gold.lemmas, map(str.lower, gold.words))))
 
     @classmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         pairs = Counter(pair for references in treebanks for each in references for pair in _pairs(each.gold))
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for (source, target), count in pairs.items():
@@ -71,7 +76,7 @@ class Contraction(Tagger):
         }
         # If groups seen once are very rare (Good-Turing), new ones are too, and only known first words need a look.
         closed = sum(forms.total() == 1 for forms in spellings.values()) < 0.005 * pairs.total()
-        tables = super().survey(treebanks, settings) | survey_spellings(pairs, settings)
+        tables = super().build_tables(treebanks, settings) | spelling_tables(pairs, settings)
         return tables | {"groups": groups if settings.lexicon else {}, "closed": closed and settings.lexicon}
 
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
@@ -80,13 +85,13 @@ class Contraction(Tagger):
             tags[start:end] = [BEGIN] + [INSIDE] * (end - start - 1)
         return tags
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression:
         given = self.given(reference)
-        words = self.encoder(given, lesson)
+        words = self.encoder(given, training)
         loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
         if tokens := reference.gold.contractions:
             sources, targets = zip(*_pairs(reference.gold))
-            loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, lesson)
+            loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, training)
         return loss
 
     def predict(self, draft: Draft) -> Draft:

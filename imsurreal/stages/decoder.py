@@ -8,7 +8,7 @@ from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, Linear, State, join, recut, take, transposed, with_gradient
 from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import LEFT, RIGHT, Search, share_states
-from imsurreal.stages.order import Division
+from imsurreal.stages.order import TourLayout
 
 SIDES = {"h2d": [LEFT, RIGHT], "l2r": [RIGHT], "r2l": [LEFT]}
 
@@ -70,12 +70,12 @@ class Decoder:
         self._lstms = [LSTM(weights, f"{name}.lstm{side}", size, size) for side in self._sides]
         self._pointer = Linear(weights, f"{name}.pointer", len(self._sides) * size, len(self._sides) * size)
 
-    def _ends(self, encoded: dy.Expression, division: Division) -> list[_End]:
+    def _ends(self, encoded: dy.Expression, layout: TourLayout) -> list[_End]:
         """A gain is word · pointer(outputs). Words are far fewer than hypotheses, so the pointer multiplies them."""
-        size, sides, height = self._size, len(self._sides), len(division.tree)
+        size, sides, height = self._size, len(self._sides), len(layout.tree)
         words = dy.tanh(self._word(encoded))
-        heads = dy.tanh(self._start(take(encoded, [tour[0] for tour in division.tours])))
-        inputs, starts = join([words, heads]), list(range(height, height + len(division.tours)))
+        heads = dy.tanh(self._start(take(encoded, [tour[0] for tour in layout.tours])))
+        inputs, starts = join([words, heads]), list(range(height, height + len(layout.tours)))
         rows = transposed(words)
         pointed = rows * dy.reshape(self._pointer.matrix, (size, sides * sides * size))
         keys = dy.reshape(pointed, (height * sides, size), sides)  # a matrix for each end
@@ -86,17 +86,17 @@ class Decoder:
         ]
 
     def search(
-        self, encoded: dy.Expression, division: Division, width: int, gold: list[list[int]] | None = None
+        self, encoded: dy.Expression, layout: TourLayout, width: int, gold: list[list[int]] | None = None
     ) -> Search:
-        return self._search(self._ends(encoded, division), division, width, gold)
+        return self._search(self._ends(encoded, layout), layout, width, gold)
 
-    def _search(self, ends: list[_End], division: Division, width: int, gold: list[list[int]] | None) -> Search:
-        search = Search(division.sizes, division.anchors, division.marks, division.words, self._sides, width, gold)
+    def _search(self, ends: list[_End], layout: TourLayout, width: int, gold: list[list[int]] | None) -> Search:
+        search = Search(layout.sizes, layout.anchors, layout.marks, layout.words, self._sides, width, gold)
         states = [end.lstm.step(take(end.projected, end.starts), None) for end in ends]
-        places = [list(range(len(division.tours))) for _ in ends]  # of each live hypothesis among an end's states
+        places = [list(range(len(layout.tours))) for _ in ends]  # of each live hypothesis among an end's states
         while True:
             gains = _gains([end.shares(state.output, where) for end, state, where in zip(ends, states, places)])
-            parents, columns, sides = search.advance(take(gains, search.wanted(len(division.tree))).vec_value())
+            parents, columns, sides = search.advance(take(gains, search.wanted(len(layout.tree))).vec_value())
             if not parents:
                 return search
             for index, end in enumerate(ends):
@@ -104,7 +104,7 @@ class Decoder:
                 states[index] = end.advance(states[index], *plan)
 
     def loss(
-        self, encoded: dy.Expression, division: Division, width: int, gold: list[list[int]], *, guided: bool = False
+        self, encoded: dy.Expression, layout: TourLayout, width: int, gold: list[list[int]], *, guided: bool = False
     ) -> list[dy.Expression]:
         """The terms of a hinge of gold against each wrong hypothesis, wherever gold left the beam or a tour ended.
 
@@ -113,13 +113,13 @@ class Decoder:
         A whole sentence must be `guided` by the cross-entropy of each gold word. Its beam holds only the best of very
         many rivals, and a hinge against those alone is lowest when all words score alike, so nothing is learned.
         """
-        ends, height = self._ends(encoded, division), len(division.tree)
-        search = self._search(ends, division, width, gold)
+        ends, height = self._ends(encoded, layout), len(layout.tree)
+        search = self._search(ends, layout, width, gold)
         if not (search.violations or guided):
             return []
         history = search.history
         slopes = _slopes(history, search.violations)
-        path = self._gold_path(history, [division.words[index] for index in gold[0]]) if guided else {}
+        path = self._gold_path(history, [layout.words[index] for index in gold[0]]) if guided else {}
         parents = list(dict.fromkeys([*(history[number][0] for number in slopes), *path]))
         gains = _gains([end.replay(history, parents) for end in ends])
         firsts = {parent: height * len(ends) * place for place, parent in enumerate(parents)}

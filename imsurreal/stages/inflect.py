@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import take
-from imsurreal.nn.lesson import Lesson
-from imsurreal.nn.spellers import make_speller, survey_spellings
+from imsurreal.nn.spellers import make_speller, spelling_tables
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import CACHED_WORDS
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
+from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
 from imsurreal.stages.lexicon import Lexicon, build_lexicon
 from imsurreal.stages.sandhi import Rules, build_sandhi, settled
 from imsurreal.syntax.draft import Draft, Reference
@@ -20,6 +20,7 @@ from imsurreal.syntax.spelling import cased_like, letters
 from imsurreal.syntax.tree import Word
 
 LONGEST_LEMMA = 60  # longer ones are addresses and the like, and stay as they are
+_SHOWN_PER_EPOCH = 4  # a frequent form, however frequent, so that it does not crowd out the rare ones
 
 
 def _words_and_forms(gold: Draft) -> list[tuple[Word, str]]:
@@ -27,6 +28,7 @@ def _words_and_forms(gold: Draft) -> list[tuple[Word, str]]:
 
 
 class Inflection(Stage):
+    supplies = frozenset({Part.FORMS})
     measure = "accuracy"
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -47,37 +49,43 @@ class Inflection(Stage):
         return Draft(reference.gold.tree, reference.gold.order)
 
     @classmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         examples = [[pair for each in references for pair in _words_and_forms(each.gold)] for references in treebanks]
         pairs = Counter((letters(word.lemma), letters(form)) for part in examples for word, form in part)
-        tables = survey_context(cls.inputs(treebanks), settings)
-        tables |= survey_spellings((pair for pair in pairs if len(pair[0]) <= LONGEST_LEMMA), settings)
+        tables = context_tables(cls.inputs(treebanks), settings)
+        tables |= spelling_tables((pair for pair in pairs if len(pair[0]) <= LONGEST_LEMMA), settings)
         tables["frequent"] = {form: count for (_, form), count in pairs.items() if count >= 10}
         if settings.lexicon and settings.sandhi:
             tables["sandhi"] = build_sandhi(_words_and_forms(each.gold) for each in treebanks[0])
         return tables | ({"lexicon": build_lexicon(examples)} if settings.lexicon else {})
 
     def _look_up(self, word: Word) -> str | None:
+        if word.form:
+            return word.form
         if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
         spelling = self._lexicon.look_up(word) if self._lexicon else None
         return spelling and cased_like(word.lemma, spelling)
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+    def _chance(self, source: str, target: str) -> float:
+        """How often training shows a word that the lexicon knows. One that does not change teaches half as much."""
+        chance = _SHOWN_PER_EPOCH / self._frequent.get(target, _SHOWN_PER_EPOCH)
+        return chance / 2 if source == target else chance
+
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         places, sources, targets = [], [], []
         for place, (word, form) in enumerate(_words_and_forms(reference.gold)):
             source, target = letters(word.lemma), letters(form)
             # Words that the lexicon knows still teach the rules for unseen ones, the rare ones above all.
-            known = self._certain_form(word) is not None
-            wanted = not known or lesson.random.random() < 4 / self._frequent.get(target, 4) / (1 + (source == target))
+            wanted = self._certain_form(word) is None or training.random.random() < self._chance(source, target)
             if wanted and len(source) <= LONGEST_LEMMA:
                 places.append(place)
                 sources.append(source)
                 targets.append(target)
         if not places:
             return None
-        contexts = take(self._encoder(self.given(reference), lesson), places)
-        return self._speller.loss(contexts, sources, targets, lesson)
+        contexts = take(self._encoder(self.given(reference), training), places)
+        return self._speller.loss(contexts, sources, targets, training)
 
     def predict(self, draft: Draft) -> Draft:
         words = [draft.tree.words[word] for word in draft.sequence]

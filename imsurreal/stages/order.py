@@ -8,9 +8,9 @@ from typing import ClassVar
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import survey_words
+from imsurreal.nn.words import word_tables
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.syntax.domains import combine, domains, positions, spoken
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tree import Tree
@@ -18,7 +18,7 @@ from imsurreal.syntax.tree import Tree
 Ranking = list[tuple[float, list[int]]]  # scores and orders of one tour, best first
 
 
-class Division:
+class TourLayout:
     """The sets of words that are ordered on their own: the domains, or the whole sentence. Heads come first."""
 
     def __init__(self, tree: Tree, *, whole: bool) -> None:
@@ -63,6 +63,9 @@ class Division:
 
 
 class Order(Stage):
+    needs: ClassVar[frozenset[Part]] = frozenset()
+    supplies = frozenset({Part.ORDER})
+    offers_alternatives = True
     whole: ClassVar[bool] = False  # order the sentence at once, rather than domain by domain
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -79,38 +82,38 @@ class Order(Stage):
         return Draft(cls.attested(reference).tree)
 
     @classmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        return survey_words([[draft.tree for draft in drafts] for drafts in cls.inputs(treebanks)], settings)
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        return word_tables([[draft.tree for draft in drafts] for drafts in cls.inputs(treebanks)], settings)
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu(list(map(self.attested, references)), self.outcomes(references))
 
     @abstractmethod
-    def best_orders(self, division: Division) -> list[list[int]]:
+    def best_orders(self, layout: TourLayout) -> list[list[int]]:
         """An order for each tour."""
 
     @abstractmethod
-    def rankings(self, division: Division, count: int) -> list[Ranking]:
+    def rankings(self, layout: TourLayout, count: int) -> list[Ranking]:
         """Up to `count` orders for each tour."""
 
     @abstractmethod
-    def total(self, division: Division, orders: list[list[int]]) -> float:
+    def total(self, layout: TourLayout, orders: list[list[int]]) -> float:
         """The model's score of these orders."""
 
     def predict(self, draft: Draft) -> Draft:
-        division = Division(draft.tree, whole=self.whole)
-        return division.draft(self.best_orders(division) if division.tours else [])
+        layout = TourLayout(draft.tree, whole=self.whole)
+        return layout.draft(self.best_orders(layout) if layout.tours else [])
 
     def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
         """Orders of the sentence with their scores, best first, drawn from `count` orders of each tour."""
-        division = Division(self.admit(draft).tree, whole=self.whole)
+        layout = TourLayout(self.visible(draft).tree, whole=self.whole)
         with GRAPH_LOCK:
             dy.renew_cg()
-            return division.best_drafts(self.rankings(division, count) if division.tours else [])
+            return layout.best_drafts(self.rankings(layout, count) if layout.tours else [])
 
     def order_score(self, draft: Draft) -> float:
-        draft = self.admit(draft.without_added())
-        division = Division(draft.tree, whole=self.whole)
+        draft = self.visible(draft.without_added())
+        layout = TourLayout(draft.tree, whole=self.whole)
         with GRAPH_LOCK:
             dy.renew_cg()
-            return self.total(division, division.orders_in(draft.sequence)) if division.tours else 0.0
+            return self.total(layout, layout.orders_in(draft.sequence)) if layout.tours else 0.0

@@ -1,11 +1,15 @@
 """Orders a deep sentence again once its function words are in, as they tell much about where a phrase goes."""
 
+from imsurreal.stages.base import Part
 from imsurreal.stages.tsp import TspOrder
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 
 
 class SecondPass(TspOrder):
+    needs = frozenset({Part.ORDER, Part.FUNCTION_WORDS})
+    track = "deep"
+
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
         return reference.gold.forms is not None  # a file with no forms does not list the removed words either

@@ -1,11 +1,13 @@
 """Spacing, learned from the treebank's `SpaceAfter`."""
 
 from imsurreal.nn.layers import best_classes
+from imsurreal.stages.base import Part
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
 
 
 class Spacing(Tagger):
+    supplies = frozenset({Part.SPACES})
     measure = "exact"
     labels = 2
 

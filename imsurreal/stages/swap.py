@@ -6,17 +6,18 @@ back, behind the buffer's front.
 
 from collections.abc import Sequence
 
-from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, Linear, State, cross_entropy, take
-from imsurreal.nn.lesson import Lesson, drop
+from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 
 SHIFT, SWAP = range(2)
+LEAST_CROSSING = 0.08  # the share of non-projective train sentences that makes the stage worth a try
 MOST_SWAPS = 3_000  # in one prediction; far above any real sentence's, and it bounds the time of the longest
 
 
@@ -88,6 +89,8 @@ def _follow(transition: int, stack: _Pushes, buffer: _Pushes) -> None:
 
 
 class Swap(Stage):
+    supplies = frozenset({Part.ORDER})
+
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._encoder = ContextEncoder(weights, settings, tables)
@@ -97,17 +100,22 @@ class Swap(Stage):
         self._output = Linear(weights, "transitions", size, 2)
 
     @classmethod
+    def is_worth_trying(cls, train: Sequence[Reference]) -> bool:
+        crossing = sum(cls.given(reference).order != reference.ordered.order for reference in train)
+        return crossing >= LEAST_CROSSING * len(train)
+
+    @classmethod
     def given(cls, reference: Reference) -> Draft:
         return Draft(reference.tree, projective_order(reference.tree, reference.ordered.sequence))
 
     @classmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        return survey_context(cls.inputs(treebanks), settings)
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        return context_tables(cls.inputs(treebanks), settings)
 
-    def _logits(self, stacks: dy.Expression, buffers: dy.Expression, lesson: Lesson | None) -> dy.Expression:
-        return self._output(drop(dy.tanh(self._hidden(dy.concatenate([stacks, buffers]))), lesson))
+    def _logits(self, stacks: dy.Expression, buffers: dy.Expression, training: TrainingMode | None) -> dy.Expression:
+        return self._output(drop(dy.tanh(self._hidden(dy.concatenate([stacks, buffers]))), training))
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         start = self.given(reference)
         now, stack, buffer, choices = Configuration(start), _Pushes(), _Pushes(), []
         for place in now.buffer:
@@ -120,10 +128,10 @@ class Swap(Stage):
         if not choices:
             return None
         tops, fronts, transitions = map(list, zip(*choices))
-        words = self._encoder(start, lesson)
+        words = self._encoder(start, training)
         stacks = self._stack.read_forest(self._stack.project(words), stack.items, stack.parents)
         buffers = self._buffer.read_forest(self._buffer.project(words), buffer.items, buffer.parents)
-        logits = self._logits(take(stacks, tops), take(buffers, fronts), lesson)
+        logits = self._logits(take(stacks, tops), take(buffers, fronts), training)
         return dy.sum_batches(cross_entropy(logits, transitions))
 
     def predict(self, draft: Draft) -> Draft:

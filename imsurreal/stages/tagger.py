@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from imsurreal.nn.context import ContextEncoder, survey_context
+from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, cross_entropy
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks, percentage
@@ -23,16 +23,16 @@ class Tagger(Stage):
         self.output = Linear(weights, "labels", self.encoder.size, self.labels)
 
     @classmethod
-    def survey(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        return survey_context(cls.inputs(treebanks), settings)
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        return context_tables(cls.inputs(treebanks), settings)
 
     @abstractmethod
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
         """One for each token of `given`."""
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         given = self.given(reference)
-        logits = self.output(self.encoder(given, lesson))
+        logits = self.output(self.encoder(given, training))
         return dy.sum_batches(cross_entropy(logits, self.gold_labels(reference, given)))
 
     def score(self, references: Sequence[Reference]) -> float:

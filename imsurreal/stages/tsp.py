@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, as_array, inner_products, join, recut, take, with_gradient
-from imsurreal.nn.lesson import Lesson
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables
-from imsurreal.stages.order import Division, Order, Ranking
+from imsurreal.stages.order import Order, Ranking, TourLayout
 from imsurreal.syntax.draft import Reference
 
 _EXACT_RANKING_LIMIT = 12
@@ -32,15 +32,15 @@ class TspOrder(Order):
         self._biaffine = Linear(weights, "biaffine", size, self._kinds * size, gain=0.1)
         self.partners: list[TspOrder] = []  # other models, whose scores are added to this one's before the search
 
-    def _cells(self, division: Division, tours: Tours, lesson: Lesson | None) -> dy.Expression:
+    def _cells(self, layout: TourLayout, tours: Tours, training: TrainingMode | None) -> dy.Expression:
         """The tours' score matrices end to end, (1, kinds * cells)."""
-        words = self.encoder(division.tree, lesson)
-        count, nodes = len(division.tree), division.words
+        words = self.encoder(layout.tree, training)
+        count, nodes = len(layout.tree), layout.words
         columns = [self._as_member(words)]
         if self._as_head is not None:
-            columns.append(self._as_head(take(words, [tour[0] for tour in division.tours])))
-            nodes = [node for head, tour in enumerate(division.tours, count) for node in (head, *tour[1:])]
-            count += len(division.tours)
+            columns.append(self._as_head(take(words, [tour[0] for tour in layout.tours])))
+            nodes = [node for head, tour in enumerate(layout.tours, count) for node in (head, *tour[1:])]
+            count += len(layout.tours)
         vectors = dy.tanh(join([*columns, self._boundary]))  # (size, count + 1)
         pairs = inner_products(vectors, recut(self._biaffine(vectors), self._size))
         return take(recut(pairs, 1), tours.cell_indices(nodes, count, count + 1, self._kinds))
@@ -49,41 +49,41 @@ class TspOrder(Order):
         scores = as_array(cells).reshape(self._kinds, -1)
         return scores if self._kinds == 2 else np.concatenate([scores, np.zeros_like(scores)])
 
-    def problem(self, division: Division) -> tuple[Tours, NDArray[np.float32]]:
+    def problem(self, layout: TourLayout) -> tuple[Tours, NDArray[np.float32]]:
         """What the solvers are handed for one sentence."""
-        tours = Tours(division.sizes, division.anchors, division.marks)
-        scores = self._as_scores(self._cells(division, tours, None))
+        tours = Tours(layout.sizes, layout.anchors, layout.marks)
+        scores = self._as_scores(self._cells(layout, tours, None))
         for partner in self.partners:
-            scores += partner._as_scores(partner._cells(division, tours, None))
+            scores += partner._as_scores(partner._cells(layout, tours, None))
         return tours, scores
 
-    def loss(self, reference: Reference, lesson: Lesson) -> dy.Expression | None:
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         attested = self.attested(reference)
-        division = Division(attested.tree, whole=self.whole)
-        if not division.tours:
+        layout = TourLayout(attested.tree, whole=self.whole)
+        if not layout.tours:
             return None
-        tours = Tours(division.sizes, division.anchors, division.marks)
-        cells = self._cells(division, tours, lesson)
-        scores, gold = self._as_scores(cells), division.orders_in(attested.sequence)
+        tours = Tours(layout.sizes, layout.anchors, layout.marks)
+        cells = self._cells(layout, tours, training)
+        scores, gold = self._as_scores(cells), layout.orders_in(attested.sequence)
         if self.settings.global_loss:
             loss, gradient = tours.crf_loss(scores, gold, self.settings.exact_limit)
         else:
             loss, gradient = tours.hinge_loss(scores, gold)
         return with_gradient(cells, gradient[: self._kinds]) if loss > 1e-3 else None
 
-    def best_orders(self, division: Division) -> list[list[int]]:
-        tours, scores = self.problem(division)
+    def best_orders(self, layout: TourLayout) -> list[list[int]]:
+        tours, scores = self.problem(layout)
         return tours.solve(scores, self.settings.exact_limit)
 
-    def total(self, division: Division, orders: list[list[int]]) -> float:
-        tours, scores = self.problem(division)
+    def total(self, layout: TourLayout, orders: list[list[int]]) -> float:
+        tours, scores = self.problem(layout)
         return sum(tours.score(scores, orders))
 
-    def rankings(self, division: Division, count: int) -> list[Ranking]:
-        _, scores = self.problem(division)
+    def rankings(self, layout: TourLayout, count: int) -> list[Ranking]:
+        _, scores = self.problem(layout)
         rankings, word, cell = [], 0, 0
-        for size in division.sizes:
-            anchors, marks = division.anchors[word : word + size], division.marks[word : word + size]
+        for size in layout.sizes:
+            anchors, marks = layout.anchors[word : word + size], layout.marks[word : word + size]
             own = np.ascontiguousarray(scores[:, cell : cell + (size + 1) ** 2])
             rankings.append(rank_tour(own, anchors, marks, count))
             word, cell = word + size, cell + (size + 1) ** 2

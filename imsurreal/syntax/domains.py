@@ -6,17 +6,17 @@ from imsurreal.syntax.tree import Tree
 
 
 def spoken(tree: Tree) -> list[int]:
-    return [number for number, word in enumerate(tree.words) if not word.silent]
+    return [word for word in tree.walk if not tree.words[word].silent]
 
 
 def domains(tree: Tree) -> list[list[int]]:
     """Each domain of two words or more, head first. A silent word takes part only if a spoken one hangs below it."""
     if not any(word.silent for word in tree.words):
-        return [[head, *dependents] for head, dependents in enumerate(tree.dependents) if dependents]
+        return [[head, *tree.dependents[head]] for head in tree.walk if tree.dependents[head]]
     heard = [not word.silent for word in tree.words]
     for word in range(len(tree) - 1, 0, -1):
         heard[tree.heads[word]] |= heard[word]
-    found = [[head, *(word for word in below if heard[word])] for head, below in enumerate(tree.dependents)]
+    found = [[head, *(word for word in tree.dependents[head] if heard[word])] for head in tree.walk]
     return [domain for domain in found if len(domain) > 1]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from imsurreal.syntax.tree import Tree, Word, build_tree, with_words
+from imsurreal.syntax.tree import Tree, Word, build_tree
 
 
 class Token(NamedTuple):
@@ -63,19 +63,20 @@ class Draft:
         return "".join([token + " " if space else token for token, space in zip(self.tokens, self.spaces)]).rstrip()
 
     def with_words(self, words: Sequence[Word]) -> "Draft":
-        """The same sentence over a tree in which `words` replace the present ones."""
-        tree, numbers = with_words(self.tree, words)
-        return replace(self, tree=tree, order=self.order and tuple(numbers[word] for word in self.order))
+        """The same sentence over a tree in which `words` replace the present ones, number for number."""
+        return replace(self, tree=self.tree.with_words(words))
 
     def without_added(self) -> "Draft":
         """The deep tree and its order, as they were before function words were added."""
-        old = self.tree
-        kept = {word: row for row, word in enumerate(n for n, word in enumerate(old.words) if not word.added)}
-        if len(kept) == len(old):
-            return Draft(old, self.order)
-        heads = [kept.get(old.heads[word], -1) for word in kept]
-        tree, numbers = build_tree([old.words[word] for word in kept], heads, old.sent_id)
-        return Draft(tree, self.order and tuple(numbers[kept[word]] for word in self.order if word in kept))
+        tree = self.tree.without_added()
+        if tree is self.tree:
+            return Draft(tree, self.order)
+        return Draft(tree, self.order and tuple(word for word in self.order if word < len(tree)))
+
+    def rebuilt(self) -> "Draft":
+        """The same sentence as a new input: its words get the numbers that reading it from a file would give."""
+        tree, numbers = build_tree(self.tree.words, self.tree.heads, self.tree.sent_id)
+        return replace(self, tree=tree, order=self.order and tuple(numbers[word] for word in self.order))
 
 
 @dataclass(frozen=True)

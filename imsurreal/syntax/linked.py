@@ -1,9 +1,8 @@
 """An attested UD sentence as linked words, which is how conversion rules like to read it."""
 
-from functools import lru_cache
-
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Word
+from imsurreal.syntax.word import by_name
 
 
 class Node:
@@ -27,9 +26,9 @@ class Node:
         self.place = place  # in the sentence
         self.lemma = word.lemma
         self.upos = word.upos
-        self.features = _by_name(word.features)  # shared between words: read only
+        self.features = by_name(word.features)  # shared between words: read only
         self.relation = word.relation
-        self.base = word.relation.partition(":")[0]  # the relation without its subtype
+        self.base = word.base_relation
         self.head: Node | None = None
         self.dependents: list[Node] = []  # left to right
         self.removed = False  # whether the deep tree leaves it out
@@ -56,11 +55,6 @@ class Node:
     @property
     def is_past_participle(self) -> bool:
         return self.features.get("VerbForm") == "Part" and self.features.get("Tense") != "Pres"
-
-
-@lru_cache(maxsize=4096)
-def _by_name(features: tuple[str, ...]) -> dict[str, str]:
-    return {name: value for name, _, value in (pair.partition("=") for pair in features)}
 
 
 def linked(gold: Draft) -> list[Node]:

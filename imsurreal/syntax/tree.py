@@ -1,54 +1,60 @@
-"""The input of every stage: an unordered dependency tree, which holds no position and no form."""
+"""The input of every stage: an unordered dependency tree, which holds no position."""
 
+import operator
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import Literal
 
 from imsurreal.errors import InputError
+from imsurreal.syntax.subtrees import levels_of, subtree_kinds
+from imsurreal.syntax.word import ADDED, Word, checked
+
+__all__ = ["ADDED", "DEEP_RELATIONS", "Track", "Tree", "Word", "build_tree"]
 
 Track = Literal["shallow", "deep"]
 
 DEEP_RELATIONS = frozenset(
     [f"A{number}{inverse}" for number in range(1, 7) for inverse in ("", "INV")] + ["AM", "AMINV", "LIST", "NAME"]
 )
-ADDED = "<LOST>"  # the relation of a function word that a deep tree leaves out
-
-
-class Word(NamedTuple):
-    lemma: str
-    upos: str = "_"
-    xpos: str = "_"
-    features: tuple[str, ...] = ()  # sorted `Name=Value` pairs
-    relation: str = "_"
-    lin: int = 0  # the `lin=` mark: rank outward from the head, negative on the left; 0 if unmarked
-    silent: bool = False  # encoded but not spoken, as a dropped subject is
-
-    @property
-    def added(self) -> bool:
-        return self.relation == ADDED
 
 
 class Tree:
-    """Words and their heads, numbered by content alone.
+    """Words and their heads. Word 0 is the root, and every other word comes after its head.
 
-    Word 0 is the root. Words follow level by level, and siblings are sorted by what they and their subtrees
-    hold, so any shuffle of the same rows builds an equal tree. Build one with `build_tree`.
+    A word's number is its identity: no stage changes it, and added function words get the numbers after the last.
+    `build_tree` numbers rows by content alone, so any shuffle of the same rows builds an equal tree.
+
+    Whatever depends on the order of siblings must follow `dependents` or `walk`, and not the numbers: these two are
+    sorted anew when a word changes, so that a tree does not betray what it once held.
     """
 
-    __slots__ = ("dependents", "heads", "levels", "sent_id", "words")
+    __slots__ = ("dependents", "heads", "levels", "sent_id", "walk", "words")
 
     def __init__(self, words: Sequence[Word], heads: Sequence[int], sent_id: str | None = None) -> None:
+        words, heads = _checked_rows(words, heads)
+        if heads[0] != -1 or not all(0 <= head < word for word, head in enumerate(heads) if word):
+            raise InputError(
+                "Tree takes the root first and each word after its head: for rows in any order, use build_tree"
+            )
+        if any(earlier.added > later.added for earlier, later in pairwise(words)):
+            raise InputError(f"Tree takes {ADDED} words last: for rows in any order, use build_tree")
+        self._link(words, heads, sent_id, by_content=False)
+
+    def _link(self, words: Sequence[Word], heads: Sequence[int], sent_id: str | None, *, by_content: bool) -> "Tree":
         self.words = tuple(words)
         self.heads = tuple(heads)  # -1 for the root
         self.sent_id = sent_id
         self.dependents: list[list[int]] = [[] for _ in words]
-        self.levels = [0, 1]  # the words at depth d are levels[d] up to levels[d + 1]
         for word in range(1, len(heads)):
-            head = heads[word]
-            self.dependents[head].append(word)
-            if head >= self.levels[-2]:
-                self.levels.append(word + 1)
-            else:
-                self.levels[-1] = word + 1
+            self.dependents[heads[word]].append(word)
+        if by_content:
+            _sort_siblings(self.dependents, words, heads)
+        self.walk, level = [0], [0]  # `walk` lists the words level by level
+        self.levels = [0, 1]  # those at depth d are walk[levels[d] : levels[d + 1]]
+        while level := [dependent for word in level for dependent in self.dependents[word]]:
+            self.walk += level
+            self.levels.append(len(self.walk))
+        return self
 
     def __len__(self) -> int:
         return len(self.words)
@@ -77,56 +83,96 @@ class Tree:
             sizes[self.heads[word]] += sizes[word]
         return sizes
 
+    def with_words(self, words: Iterable[Word]) -> "Tree":
+        """The same arcs and numbers over other words."""
+        return self._derived(*_checked_rows(list(words), self.heads))
+
+    def with_added(self, words: Sequence[Word], heads: Sequence[int]) -> "Tree":
+        """The tree with further leaves, which get the next numbers."""
+        return self._derived([*self.words, *words], [*self.heads, *heads])
+
+    def without_added(self) -> "Tree":
+        """The deep tree, as it was before function words were added."""
+        if not self.words[-1].added:
+            return self
+        given = sum(not word.added for word in self.words)
+        return self._derived(self.words[:given], self.heads[:given])
+
+    def as_walked(self) -> tuple["Tree", list[int]]:
+        """A copy numbered in the order of `walk`, and each word's number there."""
+        numbers = _inverse(self.walk)
+        words, heads = [self.words[word] for word in self.walk], _renumbered_heads(self.heads, self.walk, numbers)
+        return Tree.__new__(Tree)._link(words, heads, self.sent_id, by_content=False), numbers
+
+    def _derived(self, words: Sequence[Word], heads: Sequence[int]) -> "Tree":
+        return Tree.__new__(Tree)._link(words, heads, self.sent_id, by_content=True)
+
 
 def build_tree(words: Sequence[Word], heads: Sequence[int], sent_id: str | None = None) -> tuple[Tree, list[int]]:
     """Build a tree from rows in any order. Also return, for each row, its word's number in the tree.
 
     `heads` holds row indices, -1 for a root. Further roots become dependents of the first in content order.
     """
-    if len(heads) != len(words) or not words or min(heads) < -1 or max(heads) >= len(words):
-        raise InputError("a tree needs words, and for each a head: a word's index, counted from 0, or -1 for the root")
-    dependents: list[list[int]] = [[] for _ in range(len(words) + 1)]  # the last entry lists the roots
-    for row, head in enumerate(heads):
-        dependents[head].append(row)
-    roots = dependents[-1]
-    if len(roots) > 1:
-        root = min(roots, key=_content_keys(words, dependents).__getitem__)
+    words, heads = _checked_rows(words, heads)
+    levels, dependents = levels_of(heads)
+    if sum(map(len, levels)) < len(words):
+        raise InputError("the heads form a cycle; they are indices counted from 0, with -1 for the root")
+    root, *others = roots = levels[0]
+    if others:
+        root = min(roots, key=subtree_kinds(words, heads).__getitem__)
         words = [word._replace(lin=0) if head < 0 else word for word, head in zip(words, heads)]
+        heads = [root if head < 0 and row != root else head for row, head in enumerate(heads)]
         dependents[root] += [row for row in roots if row != root]
-        roots[:] = [root]
+    _sort_siblings(dependents, words, heads)
+    added = [row for row, word in enumerate(words) if word.relation == ADDED]
+    if added:
+        if any(row == root or dependents[row] for row in added):
+            raise InputError(f"a {ADDED} word must hang from a word of the deep tree, and be a leaf")
+        # The given words are numbered as if they were alone, or their numbers would hint at the answer.
+        added = [row for row in _walk(root, dependents) if words[row].added]
+        dependents = [[row for row in below if not words[row].added] for below in dependents]
+        _sort_siblings(dependents, [None if word.added else word for word in words], heads)
+    rows = _walk(root, dependents) + added
+    numbers = _inverse(rows)
+    words, heads = [words[row] for row in rows], _renumbered_heads(heads, rows, numbers)
+    return Tree.__new__(Tree)._link(words, heads, sent_id, by_content=bool(added)), numbers
 
-    keys: Sequence[Word] | Sequence[tuple[Word, int]] = words
-    rows, new_heads = list(roots), [-1]
-    for number, row in enumerate(rows):
-        siblings = dependents[row]
+
+def _checked_rows(words: Iterable[Word], heads: Iterable[int]) -> tuple[list[Word], list[int]]:
+    """Every tree's words and heads pass through here, whether a reader or a program gives them."""
+    advice = "a tree needs words, and for each a head: a word's index, counted from 0, or -1 for the root"
+    try:
+        words, heads = list(words), list(map(operator.index, heads))
+    except TypeError:
+        raise InputError(advice) from None
+    if len(heads) != len(words) or not words or min(heads) < -1 or max(heads) >= len(words):
+        raise InputError(advice)
+    return list(map(checked, words)), heads
+
+
+def _sort_siblings(dependents: list[list[int]], words: Sequence[Word | None], heads: Sequence[int]) -> None:
+    """By their words, and where these are equal, by what hangs below them."""
+    keys: Sequence[object] = words
+    for siblings in dependents:
         if len(siblings) > 1:
             if keys is words and len({words[sibling] for sibling in siblings}) < len(siblings):
-                keys = _content_keys(words, dependents)
-            siblings.sort(key=keys.__getitem__)
-        rows += siblings
-        new_heads += [number] * len(siblings)
-    if len(rows) < len(words):
-        raise InputError("the heads form a cycle; they are indices counted from 0, with -1 for the root")
+                keys = subtree_kinds(words, heads)
+            siblings.sort(key=keys.__getitem__)  # type: ignore[arg-type]
+
+
+def _walk(root: int, dependents: list[list[int]]) -> list[int]:
+    rows = [root]
+    for row in rows:
+        rows += dependents[row]
+    return rows
+
+
+def _inverse(rows: Sequence[int]) -> list[int]:
     numbers = [0] * len(rows)
     for number, row in enumerate(rows):
         numbers[row] = number
-    return Tree([words[row] for row in rows], new_heads, sent_id), numbers
+    return numbers
 
 
-def _content_keys(words: Sequence[Word], dependents: list[list[int]]) -> list[tuple[Word, int]]:
-    """Sort keys that are equal, within a level, only for identical subtrees (Aho, Hopcroft and Ullman's ranks)."""
-    levels = [dependents[-1]]
-    while levels[-1]:
-        levels.append([dependent for row in levels[-1] for dependent in dependents[row]])
-    ranks = [0] * len(words)
-    for level in reversed(levels):
-        contents = {row: (words[row], tuple(sorted(ranks[below] for below in dependents[row]))) for row in level}
-        rank_of = {content: rank for rank, content in enumerate(sorted(set(contents.values())))}
-        for row in level:
-            ranks[row] = rank_of[contents[row]]
-    return list(zip(words, ranks))
-
-
-def with_words(tree: Tree, words: Iterable[Word]) -> tuple[Tree, list[int]]:
-    """The same arcs over other words, and each old word's new number."""
-    return build_tree(list(words), tree.heads, tree.sent_id)
+def _renumbered_heads(heads: Sequence[int], rows: Sequence[int], numbers: Sequence[int]) -> list[int]:
+    return [-1, *(numbers[heads[row]] for row in rows[1:])]

@@ -48,12 +48,12 @@ class StageJob:
 def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, report: Callable[[Progress], None]) -> None:
     """Train to the end, from the checkpoint if there is one. A resumed run gives the weights of an unbroken one."""
     from imsurreal.nn.engine import dy
-    from imsurreal.nn.lesson import Lesson
     from imsurreal.nn.optimizer import Optimizer
+    from imsurreal.nn.training_mode import TrainingMode
     from imsurreal.nn.weights import Weights
 
     started = time.process_time()
-    task, settings, kind = job.task, job.settings, stage_class(job.task)
+    task, settings, kind = job.task, job.settings, stage_class(job.task, job.settings)
     data = data.where(kind.can_learn_from)
     if not data.treebanks[0] or not data.dev:
         role = "dev" if data.treebanks[0] else "first train"
@@ -67,22 +67,22 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
         started -= state["cpu_seconds"]
         report(Progress(task, state["step"], schedule.steps, "resumed"))
     else:
-        surveyed = [*data.treebanks, *([list(filter(kind.can_learn_from, extra.sample))] if extra else [])]
-        tables, weights = kind.survey(surveyed, settings), Weights(job.seed)
+        counted = [*data.treebanks, *([list(filter(kind.can_learn_from, extra.sample))] if extra else [])]
+        tables, weights = kind.build_tables(counted, settings), Weights(job.seed)
     stage = kind(weights, settings, tables)
-    optimizer, lesson = Optimizer(weights), Lesson(settings.dropout)
+    optimizer, training = Optimizer(weights), TrainingMode(settings.dropout)
     sentences = islice(schedule.sentences(job.seed), state["step"], None)
 
     while not state["done"]:
         start, end = state["step"], min(state["step"] + schedule.eval_every, schedule.steps)
         optimizer.restart()
-        lesson.random.seed(f"{job.seed} {start}")
+        training.random.seed(f"{job.seed} {start}")
         pending = False
-        for step, (lesson.treebank, reference) in zip(range(start + 1, end + 1), sentences):
-            if not settings.marks or lesson.random.random() < settings.bare_share:
+        for step, (training.treebank, reference) in zip(range(start + 1, end + 1), sentences):
+            if not settings.marks or training.random.random() < settings.bare_share:
                 reference = Reference(without_marks(reference.gold))
             dy.renew_cg()
-            if (loss := stage.loss(reference, lesson)) is not None:
+            if (loss := stage.loss(reference, training)) is not None:
                 loss.backward()
                 pending = True
             if pending and (step % settings.sentences_per_update == 0 or step == end):

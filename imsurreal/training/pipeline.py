@@ -17,8 +17,8 @@ from imsurreal.formats.names import language_of, treebank_of
 from imsurreal.formats.reader import Format
 from imsurreal.model_file import Model, load_model, save_model
 from imsurreal.scoring.bleu import corpus_bleu
-from imsurreal.stages import ORDERING
-from imsurreal.syntax.domains import projective_order
+from imsurreal.stages import stage_class
+from imsurreal.stages.base import Part
 from imsurreal.syntax.tree import Track
 from imsurreal.training.data import TrainingData, load_data
 from imsurreal.training.extra import ExtraData
@@ -30,8 +30,7 @@ from imsurreal.version import VERSION
 log = logging.getLogger(__name__)
 
 FEW_TAGS = 60  # a treebank with fewer combinations of tags and features hardly marks agreement
-SWAP_WORTH_TRYING = 0.08  # the share of non-projective train sentences
-SWAP_WORTH_KEEPING = 0.1  # the gain in dev BLEU
+WORTH_KEEPING = 0.1  # the gain in dev BLEU that a stage on trial must bring
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,8 @@ def train(
     check_changes(changes)
     asked = None if tasks is None else in_pipeline_order(tuple(tasks))
     paths = [train_files] if isinstance(train_files, str | os.PathLike) else list(train_files)
-    if "lin-full" in (asked or ()) and changes.get("decoders") == ("h2d",):
-        raise SettingError("lin-full has no head to start from: choose l2r or r2l")
+    for task in asked or ():
+        stage_class(task, chosen.settings(task, changes))
     if not paths:
         raise SettingError("at least one train file is needed")
     language = next((language_of(name) for name in (language, *map(treebank_of, paths)) if name), None)
@@ -79,8 +78,9 @@ def train(
 
     data = load_data(paths, dev_file, track, separate=separate, first=first_train, file_format=file_format)
     extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
-    if asked and {"gen", "tsp2"} & set(asked) and data.track != "deep":
-        raise SettingError("gen and tsp2 work on deep trees: give deep files, or --track deep")
+    for task in asked or ():
+        if (own := stage_class(task).track) not in (None, data.track):
+            raise SettingError(f"{task} can only work on {own} trees: give {own} files, or --track {own}")
     about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
     about |= {"seed": seed} | data.record | ({"extra": extra.record()} if extra else {})
     changes |= {"language": language, "treebanks": len(data.treebanks) + bool(extra and separate)}
@@ -109,8 +109,7 @@ def train(
         run_isolated([partial(train_stage, job, data, extra) for job in stage_jobs], jobs, listen)
         checkpoints = {job.task: load_model(job.checkpoint) for job in stage_jobs}
         model = Model([checkpoint.stages[0] for checkpoint in checkpoints.values()], about)
-        optional_swap = asked is None and chosen.swap == "if it helps" and "swap" in checkpoints
-        model = _score(model, data, optional_swap=optional_swap)
+        model = _score(model, data, chosen.on_trial if asked is None and chosen.on_trial in checkpoints else None)
         save_model(model, model_file)
     except BaseException:
         _keep_best(stage_jobs, about, Path(model_file), folder)
@@ -122,24 +121,14 @@ def train(
 
 def needed_tasks(recipe: Recipe, data: TrainingData) -> list[str]:
     """The recipe's stages, less those for which the treebank has no use or the files no data."""
-    own = data.treebanks[0]
-    golds, dev = [reference.gold for reference in own], [reference.gold for reference in data.dev]
-    if data.track == "deep" and all(gold.forms is None for gold in golds):
-        raise InputError("the deep train file has neither forms nor function words: `imsurreal align` it first")
-    crossing = sum(projective_order(each.tree, each.ordered.sequence) != each.ordered.order for each in own) / len(own)
-    has_forms = all(any(gold.forms is not None for gold in part) for part in (golds, dev))
-    has_spaces = any(gold.spaces is not None for gold in golds) and any(gold.spaces is not None for gold in dev)
-    needs = {
-        recipe.ordering: True,
-        "swap": recipe.swap == "always" or (recipe.swap == "if it helps" and crossing >= SWAP_WORTH_TRYING),
-        "gen": data.track == "deep",
-        "tsp2": data.track == "deep" and recipe.second_pass,
-        "inf": has_forms,
-        "con": any(gold.contractions for gold in golds) and any(gold.contractions is not None for gold in dev),
-        "case": has_forms and any(gold.text != gold.text.lower() for gold in golds),
-        "space": recipe.learned_spacing and has_spaces,
-    }
-    return [task for task, needed in needs.items() if needed]
+    own, needed = data.treebanks[0], []
+    for task in recipe.tasks:
+        stage = stage_class(task)
+        if stage.track not in (None, data.track) or not stage.is_needed(own, data.dev):
+            continue
+        if task != recipe.on_trial or stage.is_worth_trying(own):
+            needed.append(task)
+    return needed
 
 
 def _check_writable(model_file: FilePath, inputs: Sequence[FilePath | None]) -> None:
@@ -160,26 +149,30 @@ def _check_writable(model_file: FilePath, inputs: Sequence[FilePath | None]) -> 
 def _dev_bleu(model: Model, data: TrainingData, report: object) -> float:
     from imsurreal.realizer import Realizer
 
-    realizer, tasks = Realizer(model), [stage.task for stage in model.stages]
+    realizer = Realizer(model)
+    supplied = {part for _, stage in realizer.stages for part in stage.supplies}
     drafts = [realizer.realize(reference.tree, spaced=False) for reference in data.dev]
-    golds = [each.gold if "gen" in tasks else each.ordered for each in data.dev]
-    if "inf" in tasks:
+    golds = [each.gold if Part.FUNCTION_WORDS in supplied else each.ordered for each in data.dev]
+    if Part.FORMS in supplied:
         return corpus_bleu([" ".join(each.gold.tokens) for each in data.dev], [" ".join(d.tokens) for d in drafts])
     return corpus_bleu([" ".join(gold.lemmas) for gold in golds], [" ".join(draft.lemmas) for draft in drafts])
 
 
-def _score(model: Model, data: TrainingData, *, optional_swap: bool) -> Model:
-    """Add the whole pipeline's dev BLEU, and drop an optional swap stage that does not earn its place."""
-    if model.stages[0].task not in ORDERING:
+def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
+    """Add the whole pipeline's dev BLEU, and drop the stage on trial if it does not earn its place."""
+    if not stage_class(model.stages[0].task).starts_from_tree():
         return model
-    rivals = [model] + [replace(model, stages=[s for s in model.stages if s.task != "swap"])] * optional_swap
+    rivals = [model]
+    if on_trial:
+        rivals.append(replace(model, stages=[stage for stage in model.stages if stage.task != on_trial]))
     scores = run_isolated([partial(_dev_bleu, rival, data) for rival in rivals], 1, print)
     about: dict[str, Any] = dict(model.about)
     winner = 0
-    if optional_swap:
-        winner = int(scores[0] - scores[1] < SWAP_WORTH_KEEPING)
-        about["swap"] = f"{'left out' if winner else 'kept'}: dev BLEU {scores[0]:.2f} with it, {scores[1]:.2f} without"
-        log.info("The swap stage is %s", about["swap"])
+    if on_trial:
+        winner = int(scores[0] - scores[1] < WORTH_KEEPING)
+        verdict = "left out" if winner else "kept"
+        about[on_trial] = f"{verdict}: dev BLEU {scores[0]:.2f} with it, {scores[1]:.2f} without"
+        log.info("The %s stage is %s", on_trial, about[on_trial])
     log.info("Dev BLEU of the whole model: %.2f", scores[winner])
     return Model(rivals[winner].stages, about | {"dev_bleu": round(scores[winner], 2)})
 

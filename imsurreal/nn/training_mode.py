@@ -9,7 +9,7 @@ from imsurreal.nn.engine import dy
 _MASKS = 1024
 
 
-class Lesson:
+class TrainingMode:
     def __init__(self, dropout: float) -> None:
         self.random = random.Random(0)
         self.treebank = 0
@@ -29,5 +29,5 @@ class Lesson:
         return dy.cmult(columns, dy.lookup_batch(self._masks[size], picked, update=False))
 
 
-def drop(columns: dy.Expression, lesson: Lesson | None) -> dy.Expression:
-    return columns if lesson is None else lesson.drop(columns)
+def drop(columns: dy.Expression, training: TrainingMode | None) -> dy.Expression:
+    return columns if training is None else training.drop(columns)

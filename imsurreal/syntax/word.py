@@ -1,0 +1,106 @@
+"""A word of the input, and the check that puts whatever a caller gives into the one shape that the stages read."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from numbers import Integral
+from typing import NamedTuple
+from unicodedata import normalize
+
+from imsurreal.errors import InputError
+
+ADDED = "<LOST>"  # the relation of a function word that a deep tree leaves out
+VERBATIM = "Verbatim=Yes"  # the feature of a word whose lemma is its form already; UD output leaves it out
+
+_FEATURES_ADVICE = 'pass "Number=Plur|Case=Nom", a dict, or a list of "Name=Value" strings'
+
+
+class Word(NamedTuple):
+    lemma: str
+    upos: str = "_"
+    xpos: str = "_"
+    features: tuple[str, ...] = ()  # sorted `Name=Value` pairs; a tree also takes a FEATS string, a dict or a list
+    relation: str = "_"
+    lin: int = 0  # the `lin=` mark: rank outward from the head, negative on the left; 0 if unmarked
+    silent: bool = False  # encoded but not spoken, as a dropped subject is
+
+    @property
+    def form(self) -> str | None:
+        """The spelling, if the input pins it and inflection must copy it. See `verbatim`."""
+        return self.lemma if VERBATIM in self.features else None
+
+    def verbatim(self) -> "Word":
+        """The word, pinned to be written as its lemma is. Programs unpack a Word, so this is a feature, not a field."""
+        return self._replace(features=tuple(sorted({*self.features, VERBATIM})))
+
+    @property
+    def added(self) -> bool:
+        return self.relation == ADDED
+
+    @property
+    def base_relation(self) -> str:
+        """The relation without its subtype."""
+        return self.relation.partition(":")[0]
+
+
+@lru_cache(maxsize=4096)
+def by_name(features: tuple[str, ...]) -> dict[str, str]:
+    """Features as a mapping, which is shared between callers: read only."""
+    return {name: value for name, _, value in (pair.partition("=") for pair in features)}
+
+
+def checked(word: Word) -> Word:
+    """The word with sorted features, composed letters and `_` for each missing tag. Anything else is an InputError."""
+    if not isinstance(word, Word):
+        raise InputError(f"a tree is made of imsurreal.Word objects, not of {type(word).__name__}: {word!r:.60}")
+    try:
+        return _checked_once(word)
+    except TypeError:  # features in a dict or a list cannot be a key of the cache
+        return _checked(word)
+
+
+def _checked(word: Word) -> Word:
+    if not isinstance(word.lemma, str) or not word.lemma:
+        raise InputError(f"a lemma must be a string of one character or more, not {word.lemma!r:.60}")
+    for name in ("upos", "xpos", "relation"):
+        if not isinstance(value := getattr(word, name), str | None):
+            raise InputError(f"the {name} of {word.lemma!r} must be a string, not {value!r:.60}")
+    if not isinstance(word.lin, Integral):
+        raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {word.lin!r:.60}")
+    features, lin = set(), int(word.lin)
+    for pair in _feature_pairs(word):
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if name == "lin":
+            if not re.fullmatch(r"[+-]?[0-9]{1,6}", value):
+                raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {value!r}")
+            lin = int(value)
+        elif name not in ("", "_"):
+            features.add(f"{name}={value}" if value else name)
+    return Word(
+        normalize("NFC", word.lemma),
+        word.upos or "_",
+        word.xpos or "_",
+        tuple(sorted(features)),
+        word.relation or "_",
+        lin,
+        bool(word.silent),
+    )
+
+
+_checked_once = lru_cache(maxsize=20_000)(_checked)
+
+
+def _feature_pairs(word: Word) -> list[str]:
+    given: object = word.features
+    if given is None:
+        return []
+    if isinstance(given, str):
+        given = [given]
+    elif isinstance(given, Mapping):
+        if not all(isinstance(value, str | int | None) for value in given.values()):
+            raise InputError(f"a feature of {word.lemma!r} has a value that is not a string: {_FEATURES_ADVICE}")
+        given = [f"{name}={value}" for name, value in given.items() if value is not None]
+    items = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(item, str) for item in items):
+        raise InputError(f"the features of {word.lemma!r} cannot be {word.features!r:.60}: {_FEATURES_ADVICE}")
+    return [pair for item in items for pair in str(item).split("|")]

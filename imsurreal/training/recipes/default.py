@@ -1,0 +1,42 @@
+"""Our own recipe: whatever measures best for a CPU minute."""
+
+from imsurreal.settings import Settings
+from imsurreal.training.recipes.recipe import Changes, Recipe
+
+_COMMON = Settings(
+    dropout=0.3,
+    rare_dropout=2.0,
+    bare_share=0.1,
+    learning_rate=0.003,
+    decay=True,
+    sentences_per_update=4,
+    epochs=15,
+    max_step=300_000,
+    eval_every=None,
+)
+_TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
+# Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.
+_SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dropout": 0.1, "bare_share": 0.0}
+_BY_TASK: dict[str, Changes] = {
+    "tsp": _TSP | {"max_step": 160_000},
+    "tsp-full": _TSP,
+    "tsp2": _TSP | {"max_step": 90_000},
+    "lin": {"epochs": 8, "max_step": 80_000},
+    "lin-full": {"epochs": 8, "max_step": 80_000},
+    "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
+    "gen": {"dropout": 0.15, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
+    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
+    "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
+    "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
+    "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
+}
+
+DEFAULT = Recipe(
+    ("tsp", "swap", "gen", "tsp2", "inf", "con", "case", "space"),
+    treebank_embedding=True,
+    common=_COMMON,
+    by_task=_BY_TASK,
+    # A network that must also find agreement in the tree learns less of the next word's first letter.
+    with_bare_tags={"inf": {"encoder": "tree", "sandhi": True}},
+    on_trial="swap",
+)
