@@ -1,5 +1,9 @@
 """A toy treebank, and models trained on it once for the whole run."""
 
+import shutil
+import tarfile
+from pathlib import Path
+
 import pytest
 import toy
 
@@ -7,6 +11,15 @@ import imsurreal
 from imsurreal.conversion.prepare import prepare_file
 
 QUICK = {"max_step": 1200, "eval_every": 600, "width": 24, "dropout": 0.0, "learning_rate": 0.01}
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A copy of the files that version 0.1.0 saved, with the models unpacked."""
+    folder = shutil.copytree(Path(__file__).parent / "released", tmp_path_factory.mktemp("released") / "files")
+    with tarfile.open(folder / "models.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
 
 
 @pytest.fixture(scope="session")
