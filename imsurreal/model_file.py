@@ -1,4 +1,4 @@
-"""The model file: safetensors, with the weights of all stages and one JSON description. No pickle."""
+"""Finding, saving and loading models. docs/model-files.md describes the format."""
 
 import json
 import zlib
@@ -6,17 +6,17 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
-from imsurreal.errors import InputError
+from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.files import FilePath, replacing
+from imsurreal.model_container import Tensors, pack, unpack
+from imsurreal.quantization import dequantize, quantize, worth_quantizing
 from imsurreal.settings import Settings
 from imsurreal.stages import STAGES
 
-FORMAT_VERSION = 1
-_KEY = "imsurreal"
+FORMAT_VERSION = 2
 _PACKAGE = Path(__file__).parent
 _SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"  # or a checkout's
 
@@ -33,7 +33,9 @@ class SavedStage:
 @dataclass
 class Model:
     stages: list[SavedStage]
-    about: dict[str, Any]  # track, language, recipe, seed, training data with checksums, dev scores
+    about: dict[str, Any]  # track, language, recipe, seed, data with checksums, licences, credits, dev scores
+    format: int = FORMAT_VERSION  # of the file that it was loaded from
+    bits: int | None = None  # that its file was saved with
 
 
 def shipped_models() -> list[str]:
@@ -52,63 +54,83 @@ def find_model(name: FilePath) -> Path:
     raise InputError(f"there is no model {name}: give a model file, or one of {', '.join(shipped_models())}")
 
 
-def _checksum(description: str, tensors: dict[str, NDArray[Any]]) -> str:
-    checksum = zlib.crc32(description.encode())
-    for name in sorted(tensors):
-        checksum = zlib.crc32(tensors[name].tobytes(), checksum)
-    return f"{checksum:08x}"
+def save_model(model: Model, path: FilePath, *, bits: int | None = None) -> None:
+    """Write the model, whole or not at all.
 
-
-def save_model(model: Model, path: FilePath) -> None:
-    tensors = {
-        f"{number}/{name}": array for number, stage in enumerate(model.stages) for name, array in stage.weights.items()
-    }
+    With `bits` of 16 all weights become halves; with 8, the larger matrices become bytes too. Without it, arrays keep
+    their own type, and a loaded model is stored as it was.
+    """
+    bits = model.bits if bits is None else bits
+    if bits not in (None, 8, 16):
+        raise SettingError(f"weights are stored in 8 or 16 bits, not {bits!r}")
+    tensors: Tensors = {}
+    for number, stage in enumerate(model.stages):
+        tensors |= _weight_tensors(stage.weights, number, bits)
+        tables = json.dumps(stage.tables, ensure_ascii=False, separators=(",", ":"))
+        tensors[f"tables/{number}"] = np.frombuffer(zlib.compress(tables.encode()), np.uint8)
     stages = [
-        {"task": stage.task, "settings": asdict(stage.settings), "record": stage.record, "tables": stage.tables}
-        for stage in model.stages
+        {"task": stage.task, "settings": asdict(stage.settings), "record": stage.record} for stage in model.stages
     ]
-    contents = {"format": FORMAT_VERSION, "about": model.about, "stages": stages}
-    description = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
-    # One key, because safetensors writes several in no fixed order and a seed should reproduce the very bytes.
-    metadata = {_KEY: f'{description[:-1]},"crc32":"{_checksum(description, tensors)}"}}'}
+    contents = pack({"format": FORMAT_VERSION, "bits": bits, "about": model.about, "stages": stages}, tensors)
     with replacing(path) as temporary:
-        temporary.write_bytes(save(tensors, metadata))
+        temporary.write_bytes(contents)
 
 
 def load_model(name: FilePath) -> Model:
-    path = find_model(name)
+    description, tensors = unpack(find_model(name), str(name), FORMAT_VERSION)
     try:
-        with safe_open(path, "numpy") as file:
-            description = (file.metadata() or {}).get(_KEY)
-            if description is None:
-                raise InputError(f"{name} is a safetensors file, but not an imsurreal model")
-            contents = json.loads(description)
-            if contents["format"] > FORMAT_VERSION:
-                raise InputError(
-                    f"{name} has model format {contents['format']}, and this imsurreal reads up to"
-                    f" {FORMAT_VERSION}: upgrade imsurreal"
-                )
-            tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
-        if contents["crc32"] != _checksum(description.rpartition(',"crc32"')[0] + "}", tensors):
-            raise InputError(f"{name} is damaged: its checksum does not match")
-        if unknown := [stage["task"] for stage in contents["stages"] if stage["task"] not in STAGES]:
-            raise InputError(f"{name} has a stage that this imsurreal lacks, {unknown[0]}: upgrade imsurreal")
         stages = [
             SavedStage(
                 stage["task"],
-                Settings.from_json(stage["settings"]),
-                stage["tables"],
-                {key.partition("/")[2]: array for key, array in tensors.items() if key.startswith(f"{number}/")},
+                _known_settings(stage, name),
+                stage["tables"] if description["format"] == 1 else _stage_tables(tensors, number),
+                _stage_weights(tensors, number),
                 stage["record"],
             )
-            for number, stage in enumerate(contents["stages"])
+            for number, stage in enumerate(description["stages"])
         ]
-        return Model(stages, contents["about"])
+        return Model(stages, description["about"], description["format"], description.get("bits"))
     except InputError:
         raise
-    except (SafetensorError, ValueError, KeyError, TypeError) as error:
-        with path.open("rb") as raw:
-            start = raw.read(16)
-        if start.startswith((b"#Parameter#", b"#LookupParam")) or (start[:1] == b"\x80" and start[8:9] != b"{"):
-            raise InputError(f"{name} is a model of the original IMSurReal, which cannot be read: train anew") from None
-        raise InputError(f"{name} is damaged, cut short or not a model ({error})") from None
+    except (ValueError, KeyError, TypeError, zlib.error) as error:
+        raise InputError(f"{name} is not laid out as a model is ({error})") from None
+
+
+def _known_settings(stage: dict[str, Any], name: FilePath) -> Settings:
+    """The file's checksum holds, so what this version does not know was written by a later one."""
+    if stage["task"] not in STAGES:
+        lacking = f"it has a stage that this one lacks, {stage['task']}"
+    else:
+        try:
+            return Settings.from_json(stage["settings"])
+        except ValueError as error:
+            lacking = f"this one cannot follow the settings of its {stage['task']} stage ({error})"
+    raise InputError(f"{name} is from a newer imsurreal: {lacking}; upgrade imsurreal")
+
+
+def _weight_tensors(weights: Tensors, number: int, bits: int | None) -> Tensors:
+    tensors: Tensors = {}
+    for name, array in weights.items():
+        key = f"{number}/{name}"
+        if bits is None or array.dtype.kind != "f":
+            tensors[key] = array
+        elif bits == 8 and worth_quantizing(array):
+            tensors[key], tensors[f"scales/{key}"] = quantize(array)
+        else:
+            tensors[key] = array.astype(np.float16)
+    # safetensors copies an array's memory as it lies, whatever its strides.
+    return {key: np.asarray(tensor, order="C") for key, tensor in tensors.items()}
+
+
+def _stage_weights(tensors: Tensors, number: int) -> Tensors:
+    weights = {}
+    for key in sorted(tensors):
+        owner, _, name = key.partition("/")
+        if owner == str(number):
+            scales = tensors.get(f"scales/{key}")
+            weights[name] = tensors[key] if scales is None else dequantize(tensors[key], scales)
+    return weights
+
+
+def _stage_tables(tensors: Tensors, number: int) -> dict[str, Any]:
+    return json.loads(zlib.decompress(tensors[f"tables/{number}"].data))

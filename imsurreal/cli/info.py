@@ -2,10 +2,11 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
 import click
 
-from imsurreal.model_file import FORMAT_VERSION, load_model
+from imsurreal.model_file import load_model
 
 
 @click.command()
@@ -14,7 +15,9 @@ from imsurreal.model_file import FORMAT_VERSION, load_model
 def info(model: str, as_json: bool) -> None:
     """Describe MODEL, a file or a shipped name."""
     saved = load_model(model)
-    about = {"format": FORMAT_VERSION, **saved.about}
+    about = {"format": saved.format, **saved.about}
+    if saved.bits:
+        about["bits"] = saved.bits
     stages = [
         {
             "task": stage.task,
@@ -28,9 +31,23 @@ def info(model: str, as_json: bool) -> None:
         click.echo(json.dumps(about | {"stages": stages}, indent=2, ensure_ascii=False))
         return
     for key, value in about.items():
-        for entry in value if isinstance(value, list) else [value]:
-            text = ", ".join(f"{name} {part}" for name, part in entry.items()) if isinstance(entry, dict) else entry
-            click.echo(f"{key:<11}{'none' if text is None else text}")
+        for line in _lines(key, value):
+            click.echo(f"{key:<10} {line}")
     for each in stages:
         score = f"dev {each['measure']} {each['dev']:.2f}"
         click.echo(f"stage      {each['task']}: {each['weights']:,} weights, step {each['step']:,}, {score}")
+
+
+def _lines(key: str, value: Any) -> list[str]:
+    if key == "seen":  # hundreds of names, which --json gives
+        return [", ".join(f"{len(names):,} {kind}" for kind, names in value.items())]
+    if key == "licences":
+        return [", ".join(value) or "none"]
+    entries = value if isinstance(value, list) else [value]
+    return [_text(entry) for entry in entries]
+
+
+def _text(entry: object) -> str:
+    if isinstance(entry, dict):
+        return ", ".join(f"{name} {part}" for name, part in entry.items())
+    return "none" if entry is None else str(entry)
