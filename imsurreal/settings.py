@@ -6,7 +6,7 @@ against its annotation, so that a wrong one is refused before any work.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from functools import cache
 from numbers import Integral, Real
@@ -59,7 +59,8 @@ class EncoderSettings:
     language: str | None = None
     treebanks: Count = 1  # with more, each has an embedding, and predictions follow the first
     encoder: EncoderName = "tree"
-    context: Literal["window", "bilstm"] = "window"  # how later stages see the ordered sentence
+    # How later stages see the ordered sentence. `bilstm-added` adds the two directions, end to end, to the tree vector.
+    context: Literal["window", "bilstm", "bilstm-added"] = "window"
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,17 @@ class OrderSettings:
     exact_limit: Annotated[int, Range(0)] = 12  # tours up to this many words are solved exactly
     beam_size: Count = 32
     decoders: tuple[DecoderName, ...] = DECODERS
+    # With `glimpse`, a beam decoder attends to the words that are left before it points at one.
+    pointer: Literal["bilinear", "glimpse"] = field(default="bilinear", kw_only=True)
+    hinge_when_best: bool = field(default=True, kw_only=True)  # else a beam with gold on top teaches nothing
 
 
 @dataclass(frozen=True)
 class CompletionSettings:
     insertion_bonus: float = 0.0  # added to the log-probability of inserting any word
     joint_sides: bool = True  # one narrower pair of completion LSTMs serves both sides of a head
+    # What each side is told of the rest of its domain: the head's vector at every step, or the other side at the start.
+    side_context: Literal["head", "other-side"] = field(default="head", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,8 @@ class SpellingSettings:
 
     lexicon: bool = True
     sandhi: bool = False  # count, rather than learn, which forms follow from the next word's first letter
-    speller: Literal["tags", "steps"] = "tags"  # label all letters at once, or decode one edit after another
+    # Label all letters at once; decode one edit after another; or the paper's two decoders, over whole characters.
+    speller: Literal["tags", "steps", "attention"] = "tags"
 
 
 @dataclass(frozen=True)
@@ -100,6 +107,10 @@ class TrainingSettings:
     epochs: Annotated[float, Range(1e-12)] | None = None  # if set, a smaller treebank stops before `max_step`
     eval_every: Count | None = 2_000  # None spreads a few checks over the run
     patience: Count = 10
+    dev_sentences: Count | None = field(default=None, kw_only=True)  # if set, a check scores only the first so many
+    initial_weights: Literal["fan-in", "glorot"] = field(default="fan-in", kw_only=True)
+    clip: Annotated[float, Range(1e-12)] = field(default=5.0, kw_only=True)  # the largest norm of a gradient
+    keep_moments: bool = field(default=False, kw_only=True)  # Adam's, through a check. A resumed run then differs.
 
 
 # A dataclass takes its fields from its last base first. New fields are keyword-only, so that none shifts a position.
