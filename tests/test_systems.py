@@ -1,15 +1,23 @@
 """Every system of the papers trains, saves, loads and realizes."""
 
+import numpy as np
 import pytest
+import toy
 from conftest import QUICK
 from support import DATA, needs_data, run
 
 import imsurreal
-from imsurreal.model_file import load_model
+from imsurreal.model_file import load_model, save_model
 from imsurreal.settings import DECODERS, ENCODERS
 from imsurreal.training.data import read_corpus
 
 SHORT = QUICK | {"max_step": 400, "width": 16}
+DEAF_TO = {
+    "words": ("subtree", "head", "sibling"),
+    "seq-random": ("subtree",),  # it hears every word, but not whose dependent it is
+    "tree-independent": ("sibling",),
+    "tree-attention-independent": ("sibling",),
+}
 
 
 @pytest.fixture
@@ -21,25 +29,71 @@ def trained(train_file, dev_file, tmp_path):
     return train
 
 
+def stage_score(path, dev_file):
+    realizer = imsurreal.load(path)
+    [(_, score)] = realizer.stage_scores(read_corpus(dev_file, realizer.track, None, None).references).values()
+    return score
+
+
 def reloaded_score(path, dev_file):
-    [(_, score)] = imsurreal.load(path).stage_scores(read_corpus(dev_file, "shallow", None, None).references).values()
+    score = stage_score(path, dev_file)
     assert score == pytest.approx(load_model(path).stages[0].record["dev"], abs=2)  # weights are saved as halves
     return score
 
 
 @pytest.mark.parametrize("encoder", ENCODERS)
-def test_each_encoder(encoder, trained, dev_file):
-    assert reloaded_score(trained({"encoder": encoder}, tasks=["tsp"]), dev_file) > 70
+def test_each_encoder_hears_what_its_design_lets_it(encoder, tmp_path):
+    """A rule that the encoder cannot hear is kept by chance, half of the time."""
+    train, dev, path = tmp_path / "train", tmp_path / "dev", tmp_path / "m"
+    train.write_text(toy.riddles(300, 0))
+    dev.write_text(toy.riddles(100, 1))
+    changes = SHORT | {"encoder": encoder, "max_step": 1500, "eval_every": 1500, "word_dropout": 0, "rare_dropout": 0}
+    imsurreal.train(train, path, dev, tasks=["tsp"], changes=changes)
+    realizer = imsurreal.load(path)
+    answers = [toy.riddle_answers(realizer.order(tree)) for tree in imsurreal.read(dev)]
+    for rule in answers[0]:
+        kept = sum(each[rule] for each in answers)
+        if rule in DEAF_TO.get(encoder, ()):
+            assert kept < 75, rule
+        else:
+            assert kept > 90, rule
+
+
+@pytest.mark.parametrize(
+    ("task", "changes", "least"),
+    [
+        ("tsp", {}, 85),
+        ("tsp", {"global_loss": False, "head_vector": False, "exact_limit": 0}, 85),
+        ("tsp-full", {}, 80),
+        ("lin", {}, 85),
+        ("lin-full", {}, 80),
+        ("swap", {}, 97),
+        ("gen", {}, 85),
+        ("gen", {"joint_sides": False}, 70),
+        ("tsp2", {}, 85),
+        ("inf", {}, 98),
+        ("inf", {"speller": "steps", "context": "bilstm"}, 93),
+        ("con", {}, 95),
+        ("con", {"speller": "steps", "context": "bilstm"}, 85),
+        ("case", {}, 95),
+        ("space", {}, 95),
+    ],
+    ids=str,
+)
+def test_each_stage_owes_its_score_to_its_network(task, changes, least, trained, dev_file):
+    """The toy is easy: leaving it alone, or a lexicon, scores well. So the bar must be too high for zero weights."""
+    track = "deep" if task in ("gen", "tsp2") else "shallow"
+    path = trained({"max_step": 600, "lexicon": False, "beam_size": 4} | changes, tasks=[task], track=track)
+    assert reloaded_score(path, dev_file) > least
+    saved = load_model(path)
+    saved.stages[0].weights = {name: np.zeros_like(array) for name, array in saved.stages[0].weights.items()}
+    save_model(saved, path)
+    assert stage_score(path, dev_file) < least
 
 
 @pytest.mark.parametrize("decoder", DECODERS)
 def test_each_decoder(decoder, trained, dev_file):
     assert reloaded_score(trained({"decoders": (decoder,), "beam_size": 4}, tasks=["lin"]), dev_file) > 70
-
-
-@pytest.mark.parametrize("task", ["tsp-full", "lin-full"])
-def test_ordering_the_whole_sentence(task, trained, dev_file):
-    assert reloaded_score(trained({"beam_size": 4, "max_step": 1000}, tasks=[task]), dev_file) > 40
 
 
 @needs_data
@@ -52,9 +106,11 @@ def test_a_beam_over_the_whole_sentence_learns_real_sentences(decoder, tmp_path)
     assert load_model(tmp_path / "m").stages[0].record["dev"] > 25
 
 
-@pytest.mark.parametrize("features", [("upos", "label", "morph"), ()])
-def test_models_without_lemmas(features, trained, dev_file):
-    realizer = imsurreal.load(trained({"features": features}, tasks=["tsp"]))
+@pytest.mark.parametrize(("features", "least"), [(("upos", "label", "morph"), 70), ((), 25)])
+def test_models_without_lemmas(features, least, trained, dev_file):
+    path = trained({"features": features}, tasks=["tsp"])
+    assert reloaded_score(path, dev_file) > least
+    realizer = imsurreal.load(path)
     for tree in imsurreal.read(dev_file):
         renamed = imsurreal.Tree([word._replace(lemma="x") for word in tree.words], tree.heads)
         assert realizer.order(renamed).order == realizer.order(tree).order

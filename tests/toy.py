@@ -86,3 +86,37 @@ def treebank(size, seed):
         sentence.generate()
         blocks.append(sentence.write(f"toy-{seed}-{number}"))
     return "".join(blocks)
+
+
+def riddles(size, seed):
+    """`size` sentences as UD, in which no word's own columns tell its place. `riddle_answers` has the three rules."""
+    rng, blocks = random.Random(seed), []
+    for _ in range(size):
+        verb, adverb = rng.choice(["paint", "lift"]), rng.choice(["today", "again"])
+        rows = [[verb, "VERB", 0, "root"]]
+        leads = {"old": verb == "paint", "green": adverb == "today"}
+        for noun, adjective in zip(rng.sample(NOUNS[:4], 2), leads):
+            if leads[adjective]:
+                rows += [[adjective, "ADJ", len(rows) + 2, "amod"], [noun, "NOUN", 1, "obj"]]
+            else:
+                rows += [[noun, "NOUN", 1, "obj"], [adjective, "ADJ", len(rows) + 1, "amod"]]
+        rows.append([adverb, "ADV", 1, "advmod"])
+        for number, (lemma, upos, head, relation) in enumerate(rows, 1):
+            blocks.append(f"{number}\t{lemma}\t{lemma}\t{upos}\t_\t_\t{head}\t{relation}\t_\t_\n")
+        blocks.append("\n")
+    return "".join(blocks)
+
+
+def riddle_answers(draft):
+    """Whether an ordered riddle keeps each rule, by the part of the tree that a noun must hear of to keep it."""
+    lemmas = draft.lemmas
+
+    def leads(adjective):
+        place = lemmas.index(adjective)
+        return place < draft.order.index(draft.tree.heads[draft.order[place]])
+
+    return {
+        "subtree": lemmas.index("old") < lemmas.index("green"),
+        "head": leads("old") == ("paint" in lemmas),
+        "sibling": leads("green") == ("today" in lemmas),
+    }
