@@ -8,6 +8,8 @@ from setuptools import Extension, find_packages, setup
 
 # IMSURREAL_CHECKED=1 turns bounds checks back on, for debugging the core.
 checked = os.environ.get("IMSURREAL_CHECKED") == "1"
+# A folder of its own, or a later plain build would take the checked modules to be up to date.
+build_folder = "build/checked" if checked else "build/plain"
 
 extensions = [
     Extension(f"imsurreal.search.{source.stem}", [source.as_posix()], extra_compile_args=["-O3"])
@@ -17,10 +19,11 @@ extensions = [
 setup(
     packages=[*find_packages(include=["imsurreal*"]), "imsurreal.models"],
     package_dir={"imsurreal.models": "models"},
-    package_data={"": ["py.typed", "*.pyi", "*.tsv", "*.html", "*.css"], "imsurreal.models": ["*.md", "*/*"]},
+    package_data={"": ["py.typed", "*.pyi", "*.tsv", "templates/*"], "imsurreal.models": ["*.md", "*/*"]},
+    options={"build": {"build_base": build_folder}},
     ext_modules=cythonize(
         extensions,
-        build_dir="build/checked" if checked else "build/cython",
+        build_dir=f"{build_folder}/cython",
         include_path=["csrc"],
         compiler_directives={"language_level": 3, "boundscheck": checked, "wraparound": False, "cdivision": True},
     ),
