@@ -1,31 +1,28 @@
 """Realizes a file as it arrives, in one process or several, and always in the file's order."""
 
 import copy
+import gc
 import logging
-import os
-import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from queue import Queue
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from imsurreal.errors import InputError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Format, SentenceParser, read_blocks
 from imsurreal.formats.rows import Block
-from imsurreal.syntax.draft import Draft
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
+from imsurreal.memory import lasting_objects
+from imsurreal.rendering import Renderer
 
 log = logging.getLogger(__name__)
 
-Render = Callable[[Sequence[Draft | None], int], str]  # inputs (None if skipped) and the first one's number, to output
-
+_BATCHES_AHEAD = 3  # for each worker, so that none waits while the output is written
 _MOST_SENTENCES = 64  # in a batch
 _MOST_ROWS = 2_000
 
@@ -78,19 +75,24 @@ class _Arrivals:
 
 @dataclass(frozen=True)
 class _Work:
-    render: Render
+    render: Renderer
     skip_invalid: bool
 
-    def __call__(self, batch: _Batch) -> _Outcome:
+    def __call__(self, batch: _Batch | None) -> _Outcome:
+        """None comes first and loads the models, so that no sentence is blamed for a fault in them."""
+        if batch is None:
+            with lasting_objects():
+                self.render.load()
+            gc.set_threshold(100_000)
+            return "", None
         with suppress(InputError):
-            sentences = map(copy.copy(batch.parser).parse, batch.blocks)
-            return self.render([sentence.draft for sentence in sentences], batch.first), None
+            return self.render(list(map(copy.copy(batch.parser).parse, batch.blocks)), batch.first), None
         output = ""  # a sentence is bad, so take them one by one
         for number, block in enumerate(batch.blocks, batch.first):
             try:
                 sentence = batch.parser.parse(block)
                 with sentence.blamed():
-                    output += self.render([sentence.draft], number)
+                    output += self.render([sentence], number)
             except InputError as error:
                 if not self.skip_invalid:
                     return output, error
@@ -100,61 +102,43 @@ class _Work:
 
 
 def render_file(
-    path: FilePath, render: Render, *, file_format: Format | None = None, jobs: int = 1, skip_invalid: bool = False
+    path: FilePath, render: Renderer, *, file_format: Format | None = None, jobs: int = 1, skip_invalid: bool = False
 ) -> Iterator[str]:
     """Yield the output of each batch of sentences as soon as it is ready."""
     work, start = _Work(render, skip_invalid), partial(_Arrivals, read_blocks(path), SentenceParser(file_format), jobs)
-    for output, error in _in_parallel(work, start, jobs) if jobs > 1 else _in_turn(work, start()):
-        yield output
-        if error:
-            raise error
+    with closing(_in_parallel(work, start, jobs) if jobs > 1 else _in_turn(work, start)) as outcomes:
+        for output, error in outcomes:
+            yield output
+            if error:
+                raise error
 
 
-def _in_turn(work: _Work, arrivals: _Arrivals) -> Iterator[_Outcome]:
+def _in_turn(work: _Work, start_reading: Callable[[], _Arrivals]) -> Generator[_Outcome, None, None]:
+    work(None)
+    arrivals = start_reading()
     while batch := arrivals.batch(wait=True):
         yield work(batch)
     if arrivals.failure:
         raise arrivals.failure
 
 
-_inherited: _Work  # what a worker does; it comes by fork, as DyNet's models cannot be pickled
+def _in_parallel(work: _Work, start_reading: Callable[[], _Arrivals], jobs: int) -> Generator[_Outcome, None, None]:
+    from imsurreal.workers import Worker  # slow to import
 
-
-def _start_worker(work: _Work) -> None:
-    global _inherited
-    _inherited = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _do_batch(batch: _Batch) -> _Outcome:
-    return _inherited(batch)
-
-
-def _in_parallel(work: _Work, start_reading: Callable[[], _Arrivals], jobs: int) -> Iterator[_Outcome]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    pending: deque[Future[_Outcome]] = deque()
-    with ProcessPoolExecutor(jobs, get_context("fork"), _start_worker, (work,)) as pool:
-        pool.submit(int).result()  # fork before the thread starts
-        arrivals = start_reading()
+    with ExitStack() as stack:
+        warned = set[str]()
+        workers = [stack.enter_context(closing(Worker(work, warned=warned))) for _ in range(jobs)]
+        for worker in workers:
+            worker.submit(None)
+        for worker in workers:
+            worker.result()
+        arrivals, turns = start_reading(), cycle(workers)
+        pending: deque[Worker] = deque()  # who has each batch, in the file's order
         while pending or not arrivals.ended:
-            if len(pending) < 3 * jobs and (batch := arrivals.batch(wait=not pending)):
-                pending.append(pool.submit(_do_batch, batch))
+            if len(pending) < _BATCHES_AHEAD * jobs and (batch := arrivals.batch(wait=not pending)):
+                pending.append(next(turns))
+                pending[-1].submit(batch)
             elif pending:
-                try:
-                    yield pending.popleft().result()
-                except BrokenExecutor:
-                    raise InputError("a worker process died, perhaps for lack of memory") from None
+                yield pending.popleft().result()
     if arrivals.failure:
         raise arrivals.failure

@@ -1,3 +1,4 @@
+import pickle
 import random
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from support import conllu, run, sentences
 
 import imsurreal
 from imsurreal.formats.reader import read_sentences
+from imsurreal.model_file import load_model, save_model
+from imsurreal.rendering import Renderer
 
 COMMAND = [sys.executable, "-m", "imsurreal", "realize"]
 CYCLE = conllu("1 owl _ NOUN _ _ 2 nsubj\n2 hoot _ VERB _ _ 1 obj")
@@ -144,6 +147,43 @@ def test_an_error_ends_the_run_though_its_input_stays_open(jobs, model):
         process.stdin.flush()
         assert process.wait(60) == 1
         assert process.stderr.read().count("\n") == 1
+
+
+def test_a_renderer_can_be_pickled_after_use(model, blind, lines):
+    render, batch = Renderer([model]), [None, *read_sentences(blind)]
+    assert render(batch).splitlines() == ["", *lines]
+    assert pickle.loads(pickle.dumps(render))(batch).splitlines() == ["", *lines]
+
+
+def test_conllu_output_keeps_the_comments(model, blind):
+    text = "# newdoc id = d1\n# speaker = Ann\n" + blind.read_text()
+    output = run("realize", "-m", model, "--to", "conllu", "--jobs", 2, stdin=text).stdout
+    assert output.startswith("# newdoc id = d1\n# speaker = Ann\n# sent_id")
+    ranked = Renderer([model], "conllu", nbest=2)(sentences(text)[:1])
+    assert (ranked.count("# newdoc"), ranked.count("# speaker = Ann")) == (1, 2)
+
+
+@pytest.mark.parametrize("target", ["input", "model"])
+def test_the_output_may_not_be_an_input(target, model, blind, tmp_path):
+    originals = {"input": blind.read_bytes(), "model": model.read_bytes()}
+    for name, content in originals.items():
+        (tmp_path / name).write_bytes(content)
+    result = run("realize", "input", "-m", "model", "-o", f"./{target}", status=2, cwd=tmp_path)
+    assert "would overwrite" in result.stderr
+    assert (tmp_path / target).read_bytes() == originals[target]
+
+
+def test_jobs_give_a_models_warning_once(model, blind, tmp_path):
+    saved = load_model(model)
+    saved.about["unfinished"] = True
+    save_model(saved, tmp_path / "m")
+    assert run("realize", blind, "-m", tmp_path / "m", "--jobs", 2).stderr.count("was interrupted") == 1
+
+
+def test_jobs_blame_no_sentence_for_a_damaged_model(blind):
+    result = run("realize", blind, "-m", blind, "--jobs", 2, "--skip-invalid", status=1)
+    assert (result.stdout, result.stderr.count("\n")) == ("", 1)
+    assert "not a model" in result.stderr
 
 
 def test_an_unwritable_output_is_named(model, blind, tmp_path):

@@ -1,20 +1,23 @@
 import json
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 import toy
 from support import DATA, ROOT, needs_data, run
 
 from imsurreal.conversion.prepare import prepare_file
-from imsurreal.replication import published
+from imsurreal.replication import published, runners
 from imsurreal.replication.grid import TABLES, jobs_of, plan
-from imsurreal.replication.job import Job
 from imsurreal.replication.tables import markdown
+from imsurreal.workers import WorkerDiedError
 
 QUICK = ["--recipes", "default", "--tables", "1,3,lin*", "--treebanks", "en_gum,en_ewt,en_pud"]
 
@@ -77,7 +80,6 @@ def test_every_published_row_runs_for_someone_with_all_the_files(tmp_path):
     assert len(jobs["sr19/shallow/en_gum/seed1"].train) == 1
     assert len(jobs["sr19/deep/en_gum/seed1"].train) == 4
     assert list(jobs["sr19/shallow/en_lines/seed1"].tests) == ["en_lines", "en_pud", "en_pud-pred"]
-    assert all(Job.from_json(job.to_json()).identity() == job.identity() for job in jobs.values())
 
 
 def test_of_two_releases_the_one_behind_the_official_input_is_used(data, tmp_path):
@@ -172,6 +174,46 @@ def test_a_cluster_survives_the_loss_of_a_worker(data, unbroken, tmp_path):
             assert client.wait(180) == 0
     assert (tmp_path / "tables.md").read_bytes() == (unbroken / "tables.md").read_bytes()
     assert any("resumed" in log.read_text() for log in tmp_path.glob("work/**/log.txt"))
+
+
+@pytest.mark.parametrize("progress", [True, False])
+@pytest.mark.parametrize("lost", ["worker", "process"])
+def test_a_job_is_given_up_only_if_it_gets_no_further(lost, progress, data, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    [job] = jobs_of(plan(data, ["3"], ["default"], ["en_gum"], [1]))
+    folder = tmp_path / "work" / job.name / "model.safetensors.partial"
+    folder.mkdir(parents=True)
+
+    def attempt(job, out):
+        if (written := len(list(folder.iterdir()))) == 6:
+            job.result_file(out).parent.mkdir(parents=True)
+            job.result_file(out).write_text(json.dumps({"job": job.identity()}))
+            return
+        if progress:
+            (folder / f"{written}.safetensors").touch()
+        if lost == "worker":  # as the scheduler says once it has lost too many
+            raise distributed.KilledWorker("job", SimpleNamespace(address="here"), 3)
+        raise WorkerDiedError("a worker process died")
+
+    monkeypatch.setattr(runners, "run_job", attempt)
+    options = {"processes": False, "protocol": "inproc://", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, local_directory=tmp_path, **options) as cluster:
+        [(_, failure)] = runners.run_on_cluster([job], tmp_path, cluster.scheduler_address)
+    assert (failure is None) == progress
+
+
+def test_the_slurm_recipe_replaces_workers_before_their_wall_time(monkeypatch):
+    durations = pytest.importorskip("dask.utils")
+    [recipe] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cluster.md").read_text(encoding="utf-8"), re.DOTALL)
+    slurm = MagicMock()
+    monkeypatch.setitem(sys.modules, "dask_jobqueue", SimpleNamespace(SLURMCluster=slurm))
+    monkeypatch.setattr(subprocess, "run", MagicMock())
+    exec(recipe, {})
+    given = slurm.call_args.kwargs
+    flags = dict(zip(given["worker_extra_args"][::2], map(durations.parse_timedelta, given["worker_extra_args"][1::2])))
+    hours, minutes, _ = map(int, given["walltime"].split(":"))
+    assert flags["--lifetime"] + flags["--lifetime-stagger"] < 3600 * hours + 60 * minutes
+    assert slurm.return_value.__enter__.return_value.adapt.called
 
 
 @needs_data

@@ -1,5 +1,6 @@
 import gzip
 import json
+import multiprocessing
 import random
 import signal
 import subprocess
@@ -15,7 +16,7 @@ from support import conllu, run
 import imsurreal
 from imsurreal.model_file import load_model
 from imsurreal.settings import Settings
-from imsurreal.training.data import read_corpus
+from imsurreal.training.data import load_data, read_corpus
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.schedule import Schedule
 
@@ -108,6 +109,121 @@ def test_a_signal_ends_the_command_cleanly(sent, train_file, dev_file, tmp_path)
     assert tasks_of(tmp_path / "m") == ["tsp"]
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("jobs", value) for value in (0, 1.5, "2", None)],
+        *[("seed", value) for value in (-1, 0.5, "1", None)],
+        *[("extra_ratio", value) for value in (-1, float("nan"), float("inf"), "1")],
+        *[(name, value) for name in ("first_train", "first_extra") for value in (0, -3, 2.5)],
+        *[("tasks", value) for value in ("tsp", 3, [None])],
+        ("track", "Deep"),
+        ("file_format", "UD"),
+        ("recipe", None),
+        ("language", 7),
+        ("changes", ["width"]),
+        ("treebank_embedding", "no"),
+        ("on_progress", True),
+        ("licences", "MIT"),
+        ("credits", [1]),
+        ("dev_file", ["a", "b"]),
+        ("model_file", None),
+    ],
+)
+def test_a_bad_argument_is_refused_before_any_file_is_read(name, value, tmp_path):
+    with pytest.raises(imsurreal.SettingError, match=name):
+        imsurreal.train(tmp_path / "missing", **{"model_file": tmp_path / "m", name: value})
+    assert not list(tmp_path.iterdir())
+
+
+BRIEF = {"tasks": ["space"], "changes": {"max_step": 4, "eval_every": 2, "width": 8}}
+ENDLESS = {"tasks": ["space"], "changes": {"max_step": 10**6, "eval_every": 20, "patience": 10**6, "width": 8}}
+
+
+def test_the_model_records_its_labels_licences_and_credits(tmp_path):
+    rows = "1 The the DET DT Definite=Def 2 det\n2 owls owl NOUN _ Number=Plur|Case=Nom 0 root"
+    (tmp_path / "train").write_text(conllu(rows))
+    (tmp_path / "dev").write_text(conllu("1 Hoot hoot VERB VB Mood=Imp 0 root"))
+    options = ["--tasks", "space", "--max-step", 2, "--licence", "CC BY 4.0", "--licence", "MIT", "--credit", "Ann, Bo"]
+    run("train", "-t", "train", "-d", "dev", "-m", "m", *options, cwd=tmp_path)
+    about = load_model(tmp_path / "m").about
+    assert (about["licences"], about["credits"]) == (["CC BY 4.0", "MIT"], ["Ann, Bo"])
+    assert about["seen"] == {
+        "relations": ["det", "root"],
+        "features": ["Case=Nom", "Definite=Def", "Number=Plur"],
+        "upos": ["DET", "NOUN"],
+        "xpos": ["DT"],
+    }
+
+
+def test_a_deep_model_has_not_seen_the_words_that_it_adds(dev_file):
+    seen = load_data([dev_file], None, "deep", separate=False).seen()
+    assert "A1" in seen["relations"]
+    assert not {"<LOST>", "det"} & {*seen["relations"]}
+    assert "PUNCT" not in seen["upos"]
+
+
+def test_a_run_resumes_under_other_credits_and_deletes_only_its_own_files(dev_file, tmp_path):
+    folder = tmp_path / "m.partial"
+    with pytest.raises(KeyboardInterrupt):
+        imsurreal.train(dev_file, tmp_path / "m", on_progress=interrupt_at("space", 2), **BRIEF)
+    for name in ("inf.safetensors", ".123.ab.space.safetensors", "copy.safetensors"):
+        (folder / name).write_bytes((folder / "space.safetensors").read_bytes())
+    (folder / "notes").mkdir()
+    (folder / "best.safetensors").write_text("mine")
+    heard = []
+    imsurreal.train(dev_file, tmp_path / "m", on_progress=heard.append, licences=["MIT"], credits=["Ann"], **BRIEF)
+    assert heard[0].score == "resumed"
+    assert sorted(path.name for path in folder.iterdir()) == ["best.safetensors", "copy.safetensors", "notes"]
+
+
+@pytest.mark.parametrize("name", ["m", "m.partial", "m.partial/space.safetensors", "m.partial/best.safetensors"])
+def test_training_writes_over_no_input(name, dev_file, tmp_path):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_bytes(dev_file.read_bytes())
+    (tmp_path / "link").hardlink_to(tmp_path / name)
+    with pytest.raises(imsurreal.SettingError, match="would overwrite"):
+        imsurreal.train(dev_file, tmp_path / "m", tmp_path / "link", **BRIEF)
+
+
+@pytest.mark.parametrize("name", ["m.partial", "m.partial/space.safetensors"])
+def test_a_users_file_in_the_place_of_a_checkpoint_is_kept(name, dev_file, tmp_path):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(imsurreal.InputError, match=name):
+        imsurreal.train(dev_file, tmp_path / "m", **BRIEF)
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_a_second_training_is_refused_until_the_first_is_killed(dev_file, tmp_path):
+    (tmp_path / "link").symlink_to("m")
+    arguments = ["train", "-t", dev_file, "-m", tmp_path / "m", "--tasks", "space", "--max-step", 10**6]
+    command = [sys.executable, "-m", "imsurreal", *map(str, arguments), "--eval-every", "20", "--patience", "100000"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            next(line for line in process.stderr if "step 20" in line)
+            for name in ("m", "link"):
+                with pytest.raises(imsurreal.InputError, match="another training is writing"):
+                    imsurreal.train(dev_file, tmp_path / name, **BRIEF)
+        finally:
+            process.kill()
+        assert "Traceback" not in process.stderr.read()  # which ends when the worker has ended too
+    imsurreal.train(dev_file, tmp_path / "m", **BRIEF)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "m"]
+
+
+def test_a_dead_worker_gives_a_message_and_the_best_model(dev_file, tmp_path):
+    others = set(multiprocessing.active_children())
+
+    def kill_worker(progress):
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+
+    with pytest.raises(imsurreal.InputError, match=r"died .* while training space; run again to resume"):
+        imsurreal.train(dev_file, tmp_path / "m", on_progress=kill_worker, **ENDLESS)
+    assert tasks_of(tmp_path / "m") == ["space"]
+
+
 def test_patience_stops_a_run(train_file, dev_file, tmp_path):
     changes = QUICK | {"max_step": 10**6, "eval_every": 100, "patience": 2, "decay": False}
     result = imsurreal.train(train_file, tmp_path / "m", dev_file, tasks=["space"], changes=changes)
@@ -123,7 +239,7 @@ def test_patience_stops_a_run(train_file, dev_file, tmp_path):
         (["-t", "train", "-d", "empty"], 1, "empty has no sentences"),
         (["-t", "train", "-m", "nowhere/m"], 1, "there is no folder nowhere"),
         (["-t", "train", "-m", "."], 1, "it is a folder"),
-        (["-t", "train", "-m", "train"], 2, "would overwrite its own data"),
+        (["-t", "train", "-m", "train"], 2, "would overwrite it"),
         (["-t", "train", "--tasks", "tsp+lin"], 2, "orders words in one way"),
         (["-t", "train", "--tasks", "gen"], 2, "work on deep trees"),
         (["-t", "train", "--tasks", "sing"], 2, "no task 'sing'"),

@@ -1,15 +1,15 @@
 """`imsurreal realize`: the main job."""
 
-import gc
 from collections.abc import Sequence
 
 import click
 
-from imsurreal.formats.files import write_text
+from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import Format
-from imsurreal.formats.writer import OUTPUT_FORMATS, ranked
+from imsurreal.formats.writer import OUTPUT_FORMATS
+from imsurreal.memory import lasting_objects
+from imsurreal.rendering import Renderer
 from imsurreal.streaming import render_file
-from imsurreal.syntax.draft import Draft
 
 
 @click.command(short_help="Turn trees into sentences.")
@@ -56,35 +56,13 @@ def realize(
     trace: bool,
 ) -> None:
     """Turn the trees of INPUT, a UD or shared-task file, into sentences."""
-    if (nbest or trace) and len(models) > 1 and not sum_scores:
-        raise click.UsageError("--nbest and --trace need one model, or --sum-scores")
+    with lasting_objects():
+        from imsurreal.model_file import find_model
+
+    render = Renderer(models, to, nbest, sum_scores, trace)
     if trace and jobs > 1:
         raise click.UsageError("--trace needs --jobs 1, or the sentences would be mixed up")
-    if sum_scores and len(models) < 2:
-        raise click.UsageError("--sum-scores needs several models")
-    gc.disable()  # starting up makes many objects and no garbage
-    from imsurreal.realizer import Realizer, load_ensemble
-
-    realizer, spaced = load_ensemble(models, sum_scores=sum_scores), to in ("text", "conllu")
-    gc.freeze()
-    gc.set_threshold(100_000)
-    gc.enable()
-
-    def render(drafts: Sequence[Draft | None], first: int) -> str:
-        given = {number: draft for number, draft in enumerate(drafts, first) if draft}
-        numbers = range(first, first + len(drafts))
-        if nbest and isinstance(realizer, Realizer):
-            lists = {number: realizer.nbest(draft, nbest, spaced=spaced) for number, draft in given.items()}
-            outputs = [ranked(lists.get(number, []), number, to) for number in numbers]
-        else:
-            realized = dict(zip(given, realizer.realize_all(given.values(), spaced=spaced)))
-            outputs = [OUTPUT_FORMATS[to](realized.get(number), number) for number in numbers]
-        if trace and isinstance(realizer, Realizer):
-            for number, draft in given.items():
-                for task, step in realizer.trace(draft):
-                    click.echo(f"{number}\t{task}\t{step.text}", err=True)
-        return "".join(outputs)
-
+    refuse_overwrite([output], [input_file, *map(find_model, models)])
     with write_text(output) as out:
         for text in render_file(input_file, render, file_format=file_format, jobs=jobs, skip_invalid=skip_invalid):
             out.write(text)

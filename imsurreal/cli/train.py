@@ -69,6 +69,10 @@ _COUNT = click.IntRange(1)
     type=click.Choice(["ud", "sr"]),
     help="The format of the train and dev files, if their content should not decide.",
 )
+@click.option(
+    "--licence", "licences", multiple=True, metavar="TEXT", help="A licence of the data, to record. Repeatable."
+)
+@click.option("--credit", "credits", multiple=True, metavar="TEXT", help="Who made the data, to record. Repeatable.")
 @click.option("--treebank-embedding/--concatenate", default=None, help="Tell several treebanks apart, or pool them.")
 @click.option(
     "-e", "--extra", "--extra_file", "extra_file", metavar="FILE", help="Automatically parsed sentences to mix in."
@@ -112,9 +116,9 @@ def train(no_lin_constraint: bool, no_xpos: bool, no_inf_rules: bool, **options:
 
     given = {name: options.pop(name) for name in Settings.__dataclass_fields__.keys() - {"language"} & options.keys()}
     changes = {name: value for name, value in sorted(given.items()) if value is not None}
-    changes |= {
-        name: False for name, off in (("marks", no_lin_constraint), ("xpos", no_xpos), ("lexicon", no_inf_rules)) if off
-    }
+    for name, is_off in (("marks", no_lin_constraint), ("xpos", no_xpos), ("lexicon", no_inf_rules)):
+        if is_off:
+            changes[name] = False
 
     console, bars = Console(stderr=True), dict[str, TaskID]()
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

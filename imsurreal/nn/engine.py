@@ -5,12 +5,14 @@ import threading
 
 import dynet_config
 
+from imsurreal.standard_streams import reserve_descriptors, silence
+
 # The pools grow as needed. Nothing draws on DyNet's own random numbers, whose state cannot be saved.
 dynet_config.set(mem=16, random_seed=1, weight_decay=0)
 
+reserve_descriptors()
 _standard_error = os.dup(2)
-with open(os.devnull, "wb") as _nowhere:
-    os.dup2(_nowhere.fileno(), 2)
+silence(2)
 try:
     import dynet as dy
 finally:

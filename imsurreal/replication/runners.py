@@ -1,50 +1,81 @@
 """Runs jobs here, or on a Dask cluster that shares the data and output folders. Either way each is a process."""
 
+import logging
 import os
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
-from multiprocessing.pool import ThreadPool
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from imsurreal.errors import InputError
+from imsurreal.memory import is_out_of_memory
 from imsurreal.replication.job import Job
+from imsurreal.workers import WorkerDiedError, call_isolated, run_isolated
 
 Outcome = tuple[Job, str | None]  # with the reason, if it failed
 
 
-def run_job(job: Job, out: Path) -> str | None:
-    """The job's process ends when this one does, however that happens, as its standard input then closes."""
-    log = out / "work" / job.name / "log.txt"
-    command = [sys.executable, "-m", "imsurreal.replication.work", str(out)]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
-    log.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        open(log, "ab") as file,
-        subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=file, stderr=file, env=environment) as process,
-    ):
-        assert process.stdin is not None
-        process.stdin.write(job.to_json().encode() + b"\n")
-        status = process.wait()
-    if status == 0:
-        return None
-    last_words = log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
-    return f"{last_words if status > 0 else f'ended by signal {-status}'} (see {log})"
+def _log_file(job: Job, out: Path) -> Path:
+    return out / "work" / job.name / "log.txt"
+
+
+def _do_with_log(job: Job, out: Path) -> None:
+    """Runs in a worker process, and sends all that it says to the job's log."""
+    path = _log_file(job, out)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "ab") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    logging.basicConfig(filename=path, encoding="utf-8", errors="backslashreplace", format="%(message)s", force=True)
+    log = logging.getLogger("imsurreal")
+    log.setLevel(logging.INFO)
+    try:
+        from imsurreal.replication.work import do_job
+
+        do_job(job, out)
+    except Exception as error:
+        log.error(
+            "%s", _cause(error), exc_info=not (isinstance(error, InputError | OSError) or is_out_of_memory(error))
+        )
+        raise
+
+
+def _cause(error: Exception) -> str:
+    if is_out_of_memory(error):
+        return "out of memory"
+    return str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
+
+
+def _failure(job: Job, out: Path, error: Exception | None) -> str | None:
+    return None if error is None else f"{_cause(error)} (see {_log_file(job, out)})"
 
 
 def run_locally(jobs: Sequence[Job], out: Path, at_once: int) -> Iterator[Outcome]:
-    def attempt(job: Job) -> Outcome:
-        try:
-            return job, run_job(job, out)
-        except OSError as error:
-            return job, str(error)
+    with closing(run_isolated([partial(_do_with_log, job, out) for job in jobs], at_once)) as outcomes:
+        for index, outcome in outcomes:
+            yield jobs[index], _failure(jobs[index], out, outcome.error)
 
-    with ThreadPool(at_once) as pool:  # its threads do not hold up an interrupted run
-        yield from pool.imap_unordered(attempt, jobs)
+
+def run_job(job: Job, out: Path) -> None:
+    """What a Dask worker does for a job."""
+    call_isolated(partial(_do_with_log, job, out))
+
+
+def _saved_work(job: Job, out: Path) -> set[tuple[Path, int]]:
+    """The job's checkpoints, each with the time that it was written."""
+    saved = set()
+    for path in (out / "work" / job.name).glob("*.partial/[!.]*"):
+        with suppress(FileNotFoundError):
+            saved.add((path, path.stat().st_mtime_ns))
+    return saved
 
 
 def run_on_cluster(jobs: Sequence[Job], out: Path, address: str) -> Iterator[Outcome]:
-    """If a worker dies, the scheduler hands its job to another, which resumes from the checkpoints."""
+    """If a worker retires or dies, the scheduler hands its job to another, which resumes from the checkpoints.
+
+    Dask gives a job up after a few lost workers, however long it is. We submit it again for as long as it gets further.
+    """
     try:
         import distributed
     except ImportError:
@@ -53,13 +84,28 @@ def run_on_cluster(jobs: Sequence[Job], out: Path, address: str) -> Iterator[Out
         client = distributed.Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    submitted: dict[Any, tuple[Job, set[tuple[Path, int]]]] = {}
+
+    def submit(job: Job) -> Any:
+        saved = _saved_work(job, out)
+        future = client.submit(run_job, job, out, pure=False)
+        submitted[future] = job, saved
+        return future
+
     with client:
-        futures = {client.submit(run_job, job, out, pure=False): job for job in jobs}
-        for future in distributed.as_completed(futures):
+        futures = distributed.as_completed([submit(job) for job in jobs])
+        for future in futures:
+            job, saved = submitted.pop(future)
             try:
-                failure = future.result()
+                future.result()
+                failure = None
             except Exception as error:  # whatever befell it on the cluster, the other jobs go on
-                failure = f"{type(error).__name__}: {error}"
-            if not failure and not futures[future].result(out):
+                if isinstance(error, distributed.KilledWorker | WorkerDiedError) and _saved_work(job, out) != saved:
+                    futures.add(submit(job))
+                    continue
+                failure = _failure(job, out, error)
+            finally:
+                future.release()  # a worker that holds a result cannot retire alone
+            if not failure and not job.result(out):
                 failure = f"its result did not appear in {out}: the workers must share this folder"
-            yield futures[future], failure
+            yield job, failure

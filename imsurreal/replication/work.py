@@ -1,18 +1,14 @@
-"""Does one job. It runs as a program of its own, which reads the job from standard input and ends when that closes."""
+"""Does one job: trains its model, scores it and writes its result."""
 
-import fcntl
-import logging
-import os
-import sys
-import threading
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from filelock import FileLock
+
 from imsurreal.analysis.order_errors import Judge
 from imsurreal.conversion.align import align_files
-from imsurreal.errors import InputError
 from imsurreal.formats.files import write_text
 from imsurreal.formats.reader import read
 from imsurreal.formats.writer import OUTPUT_FORMATS
@@ -33,8 +29,7 @@ if TYPE_CHECKING:
 def do_job(job: Job, out: Path) -> None:
     folder = out / "work" / job.name
     folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # an earlier attempt may still be winding down
+    with FileLock(folder / "lock"):  # an earlier attempt may still be winding down
         if job.result(out):
             return
         trained = _train(job, folder)
@@ -118,18 +113,3 @@ def _final_scores(realizer: "Realizer", source: Source, output: Path) -> dict[st
         for number, tree in enumerate(read(source.official.path), 1):
             file.write(OUTPUT_FORMATS["sr"](realizer.realize(tree, spaced=False), number))
     return _figures(score_files(source.ud.path, output, detokenized=False))
-
-
-def _end_with_input() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
-if __name__ == "__main__":
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    asked = Job.from_json(sys.stdin.readline())
-    threading.Thread(target=_end_with_input, daemon=True).start()
-    try:
-        do_job(asked, Path(sys.argv[1]))
-    except (InputError, OSError) as error:
-        sys.exit(str(error))

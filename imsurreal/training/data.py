@@ -83,6 +83,17 @@ class TrainingData:
         treebanks = [list(filter(usable, references)) for references in self.treebanks]
         return replace(self, treebanks=treebanks, dev=list(filter(usable, self.dev)))
 
+    def seen(self) -> dict[str, list[str]]:
+        """The labels in the input trees of the train sentences. `_`, the lack of a label, is not one."""
+        words = {word for references in self.treebanks for reference in references for word in reference.tree.words}
+        labels = {
+            "relations": {word.relation for word in words},
+            "features": {feature for word in words for feature in word.features},
+            "upos": {word.upos for word in words},
+            "xpos": {word.xpos for word in words},
+        }
+        return {kind: sorted(found - {"_"}) for kind, found in labels.items()}
+
 
 def load_data(
     train: Sequence[FilePath],

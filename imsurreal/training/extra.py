@@ -32,7 +32,7 @@ class ExtraData:
         """`ratio` is the number of extra sentences for each gold one."""
         if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
             raise InputError("extra data is read several times, so it must be a file and not a pipe")
-        self.ratio, self._path, self._track, self._first = ratio, path, track, first
+        self.ratio, self._path, self._track, self._first = ratio, os.fspath(path), track, first
         self.sample = list(islice(self._read(), SAMPLE))
         if not self.sample:
             raise InputError(f"{path} has no sentences that give their word order")

@@ -4,28 +4,30 @@ import hashlib
 import json
 import logging
 import os
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from imsurreal.errors import InputError, SettingError
+from imsurreal.errors import SettingError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.names import language_of, treebank_of
 from imsurreal.formats.reader import Format
 from imsurreal.model_file import Model, load_model, save_model
 from imsurreal.scoring.bleu import corpus_bleu
+from imsurreal.settings import Range, checked_number
 from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part
+from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.tree import Track
+from imsurreal.training.checkpoints import Checkpoints
 from imsurreal.training.data import TrainingData, load_data
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.loop import Progress, StageJob, train_stage
-from imsurreal.training.processes import run_isolated
-from imsurreal.training.recipes import Changes, Recipe, check_changes, find_recipe, in_pipeline_order
+from imsurreal.training.recipes import Changes, Recipe, check_changes, check_choices, find_recipe, in_pipeline_order
 from imsurreal.version import VERSION
+from imsurreal.workers import Packed, WorkerDiedError, call_isolated, report, run_isolated
 
 log = logging.getLogger(__name__)
 
@@ -59,64 +61,99 @@ def train(
     first_extra: int | None = None,
     file_format: Format | None = None,
     on_progress: Callable[[Progress], None] | None = None,
+    licences: Sequence[str] = (),
+    credits: Sequence[str] = (),
 ) -> TrainingResult:
     """Train a model and write it to `model_file`. `changes` overrides the recipe's Settings in every stage.
 
     Checkpoints are kept in the folder `model_file`.partial until the end, and the same call resumes from them.
+    `licences` and `credits`, of the data, are recorded in the model.
     """
-    chosen, changes = find_recipe(recipe), dict(changes or {})
+    changes = {} if changes is None else changes
     check_changes(changes)
-    asked = None if tasks is None else in_pipeline_order(tuple(tasks))
-    paths = [train_files] if isinstance(train_files, str | os.PathLike) else list(train_files)
+    chosen = find_recipe(recipe)
+    asked = None if tasks is None else in_pipeline_order(tuple(_checked_strings("tasks", tasks)))
     for task in asked or ():
         stage_class(task, chosen.settings(task, changes))
-    if not paths:
-        raise SettingError("at least one train file is needed")
+    seed = checked_number("seed", seed, int, Range(0))
+    jobs = checked_number("jobs", jobs, int, Range(1))
+    extra_ratio = checked_number("extra_ratio", extra_ratio, float, Range(0))
+    if first_train is not None:
+        first_train = checked_number("first_train", first_train, int, Range(1))
+    if first_extra is not None:
+        first_extra = checked_number("first_extra", first_extra, int, Range(1))
+    if track is not None:
+        check_choices("track", (track,), get_args(Track))
+    if file_format is not None:
+        check_choices("file_format", (file_format,), get_args(Format))
+    _check("language", language, isinstance(language, str | None), "a code or a name, such as 'en'")
+    _check("treebank_embedding", treebank_embedding, treebank_embedding in (None, True, False), "True or False")
+    _check("on_progress", on_progress, on_progress is None or callable(on_progress), "a function")
+    notices = {"licences": _checked_strings("licences", licences), "credits": _checked_strings("credits", credits)}
+    paths = _checked_files(train_files, model_file, dev_file, extra_file)
     language = next((language_of(name) for name in (language, *map(treebank_of, paths)) if name), None)
     separate = chosen.treebank_embedding if treebank_embedding is None else treebank_embedding
-    _check_writable(model_file, [*paths, dev_file, extra_file])
+    checkpoints = Checkpoints(model_file)
+    checkpoints.check_writable([*paths, dev_file, extra_file])
 
-    data = load_data(paths, dev_file, track, separate=separate, first=first_train, file_format=file_format)
-    extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
-    for task in asked or ():
-        if (own := stage_class(task).track) not in (None, data.track):
-            raise SettingError(f"{task} can only work on {own} trees: give {own} files, or --track {own}")
-    about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
-    about |= {"seed": seed} | data.record | ({"extra": extra.record()} if extra else {})
-    changes |= {"language": language, "treebanks": len(data.treebanks) + bool(extra and separate)}
+    with checkpoints.locked():
+        data = load_data(paths, dev_file, track, separate=separate, first=first_train, file_format=file_format)
+        extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
+        for task in asked or ():
+            if (own := stage_class(task).track) not in (None, data.track):
+                raise SettingError(f"{task} can only work on {own} trees: give {own} files, or --track {own}")
+        about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
+        about |= {"seed": seed} | data.record
+        treebanks = len(data.treebanks)
+        if extra:
+            about["extra"] = extra.record()
+            if separate:
+                treebanks += 1
+        changes = {**changes, "language": language, "treebanks": treebanks}
+        stage_jobs = _plan(asked or needed_tasks(chosen, data), chosen, changes, data, about, checkpoints)
+        about |= notices | {"seen": data.seen()}  # these change no weight, so the fingerprints leave them out
 
-    folder = Path(f"{os.fspath(model_file)}.partial")
-    folder.mkdir(exist_ok=True)
-    tags = {(word.upos, word.xpos, word.features) for each in data.treebanks[0] for word in each.tree.words}
-    stage_jobs, bare_tags = [], data.track == "deep" or len(tags) < FEW_TAGS
-    for task in asked or needed_tasks(chosen, data):
-        settings = chosen.settings(task, changes, bare_tags=bare_tags)
-        fingerprint = hashlib.sha256(json.dumps([about, task, asdict(settings)]).encode()).hexdigest()
-        stage_jobs.append(StageJob(task, settings, seed, folder / f"{task}.safetensors", fingerprint))
-    log.info(
-        "Training %s on %s sentences", "+".join(job.task for job in stage_jobs), f"{sum(map(len, data.treebanks)):,}"
-    )
-
-    def listen(progress: Progress) -> None:
-        if progress.score:
-            log.info(
-                "%s: step %s of %s, %s", progress.task, f"{progress.step:,}", f"{progress.steps:,}", progress.score
-            )
-        if on_progress:
-            on_progress(progress)
-
-    try:
-        run_isolated([partial(train_stage, job, data, extra) for job in stage_jobs], jobs, listen)
-        checkpoints = {job.task: load_model(job.checkpoint) for job in stage_jobs}
-        model = Model([checkpoint.stages[0] for checkpoint in checkpoints.values()], about)
-        model = _score(model, data, chosen.on_trial if asked is None and chosen.on_trial in checkpoints else None)
-        save_model(model, model_file)
-    except BaseException:
-        _keep_best(stage_jobs, about, Path(model_file), folder)
-        raise
-    shutil.rmtree(folder)
-    steps, seconds = ({task: each.about[key] for task, each in checkpoints.items()} for key in ("step", "cpu_seconds"))
+        checkpoints.prepare(job.task for job in stage_jobs)
+        try:
+            _train_stages(stage_jobs, data, extra, jobs, on_progress)
+            trained = {job.task: load_model(job.checkpoint) for job in stage_jobs}
+            model = Model([checkpoint.stages[0] for checkpoint in trained.values()], about)
+            model = _score(model, data, chosen.on_trial if asked is None and chosen.on_trial in trained else None)
+            save_model(model, model_file)
+        except BaseException:
+            best = [checkpoint.stages[0] for job in stage_jobs if (checkpoint := job.load_checkpoint())]
+            checkpoints.keep_best(Model(best, about))
+            raise
+        checkpoints.clear()
+    steps, seconds = ({task: each.about[key] for task, each in trained.items()} for key in ("step", "cpu_seconds"))
     return TrainingResult(model, steps, seconds)
+
+
+def _check(name: str, value: object, is_right: bool, wanted: str) -> None:
+    if not is_right:
+        raise SettingError(f"{name} must be {wanted}, not {value!r}")
+
+
+def _checked_strings(name: str, given: Iterable[str]) -> list[str]:
+    _check(name, given, isinstance(given, Iterable) and not isinstance(given, str), "a list of strings")
+    strings = list(given)
+    _check(name, strings, all(isinstance(each, str) for each in strings), "a list of strings")
+    return strings
+
+
+def _checked_files(
+    train_files: Sequence[FilePath] | FilePath, model: FilePath, dev: FilePath | None, extra: FilePath | None
+) -> list[FilePath]:
+    """The train files as a list, if every argument names a file."""
+    is_single = isinstance(train_files, str | os.PathLike) or not isinstance(train_files, Iterable)
+    paths: list[Any] = [train_files] if is_single else list(train_files)  # type: ignore[arg-type]
+    if not paths:
+        raise SettingError("at least one train file is needed")
+    for name, path in [*(("a train file", path) for path in paths), ("model_file", model)]:
+        _check(name, path, isinstance(path, str | os.PathLike), "a path")
+    for name, path in (("dev_file", dev), ("extra_file", extra)):
+        _check(name, path, isinstance(path, str | os.PathLike | None), "one path")
+    return paths
 
 
 def needed_tasks(recipe: Recipe, data: TrainingData) -> list[str]:
@@ -131,30 +168,65 @@ def needed_tasks(recipe: Recipe, data: TrainingData) -> list[str]:
     return needed
 
 
-def _check_writable(model_file: FilePath, inputs: Sequence[FilePath | None]) -> None:
-    """Fail before the work, not after it."""
-    if model_file == "-":
-        raise SettingError("a model cannot go to standard output: give a file name")
-    path = Path(model_file)
-    if path.is_dir():
-        raise InputError(f"cannot write {model_file}: it is a folder")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {model_file}: there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"cannot write {model_file}: the folder is read-only")
-    if path.resolve() in [Path(each).resolve() for each in inputs if each]:
-        raise SettingError(f"the model would overwrite its own data, {model_file}")
+def _plan(
+    tasks: Sequence[str],
+    recipe: Recipe,
+    changes: Changes,
+    data: TrainingData,
+    about: dict[str, Any],
+    checkpoints: Checkpoints,
+) -> list[StageJob]:
+    tags = {(word.upos, word.xpos, word.features) for each in data.treebanks[0] for word in each.tree.words}
+    stage_jobs, bare_tags = [], data.track == "deep" or len(tags) < FEW_TAGS
+    for task in tasks:
+        settings = recipe.settings(task, changes, bare_tags=bare_tags)
+        fingerprint = hashlib.sha256(json.dumps([about, task, asdict(settings)]).encode()).hexdigest()
+        stage_jobs.append(StageJob(task, settings, about["seed"], checkpoints.path(task), fingerprint))
+    return stage_jobs
 
 
-def _dev_bleu(model: Model, data: TrainingData, report: object) -> float:
+def _train_stages(
+    stage_jobs: Sequence[StageJob],
+    data: TrainingData,
+    extra: ExtraData | None,
+    at_once: int,
+    on_progress: Callable[[Progress], None] | None,
+) -> None:
+    """Each in a new process, as DyNet never frees a model's memory."""
+
+    def listen(progress: Progress) -> None:
+        if progress.score:
+            log.info(
+                "%s: step %s of %s, %s", progress.task, f"{progress.step:,}", f"{progress.steps:,}", progress.score
+            )
+        if on_progress:
+            on_progress(progress)
+
+    log.info(
+        "Training %s on %s sentences", "+".join(job.task for job in stage_jobs), f"{sum(map(len, data.treebanks)):,}"
+    )
+    packed: tuple[Any, Any] = Packed(data), Packed(extra)
+    calls = [partial(train_stage, job, *packed, report) for job in stage_jobs]
+    with closing(run_isolated(calls, at_once, listen)) as outcomes:
+        for index, outcome in outcomes:
+            if isinstance(outcome.error, WorkerDiedError):
+                raise WorkerDiedError(f"{outcome.error}, while training {stage_jobs[index].task}; run again to resume")
+            outcome.result()
+
+
+def _dev_bleus(models: Sequence[Model], dev: Sequence[Reference]) -> list[float]:
+    return [_dev_bleu(model, dev) for model in models]
+
+
+def _dev_bleu(model: Model, dev: Sequence[Reference]) -> float:
     from imsurreal.realizer import Realizer
 
     realizer = Realizer(model)
     supplied = {part for _, stage in realizer.stages for part in stage.supplies}
-    drafts = [realizer.realize(reference.tree, spaced=False) for reference in data.dev]
-    golds = [each.gold if Part.FUNCTION_WORDS in supplied else each.ordered for each in data.dev]
+    drafts = [realizer.realize(reference.tree, spaced=False) for reference in dev]
+    golds = [each.gold if Part.FUNCTION_WORDS in supplied else each.ordered for each in dev]
     if Part.FORMS in supplied:
-        return corpus_bleu([" ".join(each.gold.tokens) for each in data.dev], [" ".join(d.tokens) for d in drafts])
+        return corpus_bleu([" ".join(each.gold.tokens) for each in dev], [" ".join(d.tokens) for d in drafts])
     return corpus_bleu([" ".join(gold.lemmas) for gold in golds], [" ".join(draft.lemmas) for draft in drafts])
 
 
@@ -165,7 +237,7 @@ def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
     rivals = [model]
     if on_trial:
         rivals.append(replace(model, stages=[stage for stage in model.stages if stage.task != on_trial]))
-    scores = run_isolated([partial(_dev_bleu, rival, data) for rival in rivals], 1, print)
+    scores = call_isolated(partial(_dev_bleus, rivals, data.dev))
     about: dict[str, Any] = dict(model.about)
     winner = 0
     if on_trial:
@@ -175,19 +247,3 @@ def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
         log.info("The %s stage is %s", on_trial, about[on_trial])
     log.info("Dev BLEU of the whole model: %.2f", scores[winner])
     return Model(rivals[winner].stages, about | {"dev_bleu": round(scores[winner], 2)})
-
-
-def _keep_best(jobs: Sequence[StageJob], about: dict[str, Any], path: Path, folder: Path) -> None:
-    """Write the best of each stage so far. A finished model of the same name is left whole."""
-    stages = [checkpoint.stages[0] for job in jobs if (checkpoint := job.load_checkpoint())]
-    if not stages:
-        if not any(folder.iterdir()):
-            folder.rmdir()
-        return
-    try:
-        replaceable = not path.exists() or load_model(path).about.get("unfinished")
-    except InputError:
-        replaceable = False
-    path = path if replaceable else folder / "best.safetensors"
-    save_model(Model(stages, about | {"unfinished": True}), path)
-    log.info("The best model so far is in %s. Run the same command again to resume.", path)

@@ -1,0 +1,25 @@
+"""Sparing the garbage collector, and telling when memory has run out."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# What DyNet, the threading module and the dynamic loader say, where Python would raise MemoryError.
+_SHORTAGES = ("memory allocation failed", "can't start new thread", "failed to map segment")
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For a block that makes many objects and no garbage: the collector passes them over, now and later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    if isinstance(error, RuntimeError | ImportError):
+        return any(words in str(error) for words in _SHORTAGES)
+    return isinstance(error, MemoryError)

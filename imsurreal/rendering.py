@@ -1,0 +1,67 @@
+"""What `realize` does with a batch of sentences: from parsed input to the text that it writes."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from imsurreal.errors import SettingError
+from imsurreal.formats.files import FilePath
+from imsurreal.formats.reader import Sentence
+from imsurreal.formats.writer import OUTPUT_FORMATS, ranked
+
+if TYPE_CHECKING:
+    from imsurreal.realizer import Ensemble, Realizer
+
+
+@dataclass(frozen=True)
+class Renderer:
+    """Pickling one keeps its options, and each process loads the models for itself."""
+
+    models: Sequence[FilePath] = ("en",)
+    to: str = "text"  # one of OUTPUT_FORMATS
+    nbest: int | None = None
+    sum_scores: bool = False
+    trace: bool = False  # show each sentence after each stage, on standard error
+
+    def __post_init__(self) -> None:
+        if (self.nbest or self.trace) and len(self.models) > 1 and not self.sum_scores:
+            raise SettingError("--nbest and --trace need one model, or --sum-scores")
+        if self.sum_scores and len(self.models) < 2:
+            raise SettingError("--sum-scores needs several models")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def _realizer(self) -> "Realizer | Ensemble":
+        from imsurreal.realizer import load_ensemble
+
+        return load_ensemble(self.models, sum_scores=self.sum_scores)
+
+    def load(self) -> "Realizer | Ensemble":
+        """The models, which are read on the first call."""
+        return self._realizer
+
+    def __call__(self, sentences: Sequence[Sentence | None], first: int = 1) -> str:
+        """The output for sentences numbered from `first`. None stands for one that is skipped."""
+        from imsurreal.realizer import Realizer
+
+        realizer, spaced = self.load(), self.to in ("text", "conllu")
+        given = {number: sentence for number, sentence in enumerate(sentences, first) if sentence is not None}
+        drafts = {number: sentence.draft for number, sentence in given.items()}
+        comments = {number: sentence.comments for number, sentence in given.items()} if self.to == "conllu" else {}
+        numbers = range(first, first + len(sentences))
+        if self.nbest and isinstance(realizer, Realizer):
+            lists = {number: realizer.nbest(draft, self.nbest, spaced=spaced) for number, draft in drafts.items()}
+            outputs = [ranked(lists.get(number, []), number, self.to, comments.get(number, ())) for number in numbers]
+        else:
+            realized = dict(zip(drafts, realizer.realize_all(drafts.values(), spaced=spaced)))
+            write = OUTPUT_FORMATS[self.to]
+            outputs = [write(realized.get(number), number, comments.get(number, ())) for number in numbers]
+        if self.trace and isinstance(realizer, Realizer):
+            for number, draft in drafts.items():
+                for task, step in realizer.trace(draft):
+                    print(number, task, step.text, sep="\t", file=sys.stderr)
+        return "".join(outputs)
