@@ -167,8 +167,8 @@ def test_random_blind_trees_are_placed_with_their_arcs(files, track, marks):
 @pytest.mark.parametrize(
     ("ud", "sr", "message"),
     [
-        (UD + UD, DEEP, r"different numbers of sentences: 2 in \S+, 1 in"),
-        (UD, DEEP * 3, r"different numbers of sentences: 1 in \S+, 3 in"),
+        (UD + UD, DEEP, r"numbers differ: \S+ has 1, \S+ has 2"),
+        (UD, DEEP * 3, r"numbers differ: \S+ has 3, \S+ has 1"),
         (DEEP, DEEP, r"ud\.conllu, line 1: this is a shared-task file"),
         (DEEP, UD, r"sr\.conllu, line 2: this is a UD file"),
     ],

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import conllu, run
 
+from imsurreal.formats.names import language_of
+from imsurreal.languages.codes import language_code
 from imsurreal.languages.moses import detokenize_file, moses_spaces, moses_text
 
 
@@ -43,3 +45,23 @@ def test_command(tmp_path):
     run("detokenize", "-", tmp_path / "out", "en_ewt", stdin="# 1 , again .\n\n")
     assert (tmp_path / "out").read_text() == "# sent_id = 1\n# text = # 1, again.\n\n# sent_id = 2\n# text = \n\n"
     assert run("detokenize", "-", "-", "en", "--to", "text", stdin="Hush !\n").stdout == "Hush!\n"
+
+
+@pytest.mark.parametrize(
+    "name", ["fr", "FR", "fra", "fre", "French", "fr-CA", "fr_FR.UTF-8", "fr_gsd", "UD_French-GSD"]
+)
+def test_the_usual_names_of_a_language(name, caplog):
+    assert language_code(name) == language_of(name) == "fr"
+    assert moses_text(["l'", "eau"], name) == "l'eau"
+    assert not caplog.text
+
+
+def test_names_of_several_words():
+    names = ["UD_Ancient_Greek-Perseus", "old french", "UD_Swedish_Sign_Language-SSLC", "Swedish", "zh-Hant"]
+    assert list(map(language_code, names)) == ["grc", "fro", "swl", "sv", "zh"]
+
+
+def test_an_unknown_language_is_named_once(tmp_path, caplog):
+    (path := tmp_path / "in").write_text("Hush !\nHush .\n")
+    assert list(detokenize_file(path, "Frnch")) == ["Hush!", "Hush."]
+    assert caplog.text.count("'Frnch' is not known") == 1

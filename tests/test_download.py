@@ -24,18 +24,29 @@ def archive(files):
 
 EWT = archive({f"en_ewt-ud-{split}.conllu": split for split in ("dev", "test", "train")} | {"README.md": ""})
 PARTS = {"nl_x-ud-train-b.conllu": "b", "nl_x-ud-train-a.conllu": "a", "nl_x-ud-test.conllu": "t"}
+STRAYS = {"nl_x-ud-test-old.conllu": "?", "nl_x-ud-test-v2.conllu": "?", "nl_x-ud-train-draft.conllu": "?"}
+WRONG_CHECKSUM = EWT[:-8] + bytes(4) + EWT[-4:]
 ARCHIVES = {
     ("UD_English-EWT", "2.3"): EWT,
     ("UD_English-EWT", "2.4"): EWT[: len(EWT) // 2],
     ("UD_English-EWT", "2.5"): b"<html>Sign in</html>",
     ("UD_English-EWT", "2.6"): archive({"README.md": "", "drafts/en_ewt-ud-dev.conllu": ""}),
     ("UD_English-EWT", "2.7"): None,
-    ("UD_Dutch-X", "2.16"): archive(PARTS),
+    ("UD_English-EWT", "2.8"): WRONG_CHECKSUM,
+    ("UD_Dutch-X", "2.16"): archive(PARTS | STRAYS),
 }
 
 
 class Repositories(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.requests += 1
+        if self.server.mishaps:
+            status, body = self.server.mishaps.pop(0)
+            if status:
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(body)
+            return
         bodies = {f"/{name}/archive/refs/tags/r{tag}.tar.gz": body for (name, tag), body in ARCHIVES.items()}
         self.send_response(200 if bodies.get(self.path) else 500 if self.path in bodies else 404)
         self.end_headers()
@@ -46,12 +57,32 @@ class Repositories(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def mirror(monkeypatch):
+def server(monkeypatch):
+    monkeypatch.setattr("imsurreal.formats.download.RETRY_PAUSES", (0, 0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Repositories) as server:
+        server.requests, server.mishaps = 0, []
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def mirror(server):
+    return f"http://127.0.0.1:{server.server_port}"
+
+
+def test_passing_failures_are_tried_again_and_lasting_ones_are_not(tmp_path, server, mirror):
+    server.mishaps = [(503, b""), (None, b""), (200, WRONG_CHECKSUM)]
+    assert [path.read_text() for path in download_treebank("en_ewt", tmp_path, "2.3", mirror)] == [
+        "train",
+        "dev",
+        "test",
+    ]
+    server.mishaps = [(403, b"")]
+    with pytest.raises(InputError, match="403"):
+        download_treebank("en_ewt", tmp_path, "2.3", mirror)
+    assert server.requests == 5
 
 
 def test_command(tmp_path, mirror):
@@ -72,7 +103,14 @@ def test_any_repository_with_train_in_parts_and_no_dev(tmp_path, mirror):
 
 @pytest.mark.parametrize(
     ("release", "message"),
-    [("1.0", "not found"), ("2.4", "not a whole"), ("2.5", "not a whole"), ("2.6", "no train"), ("2.7", "500")],
+    [
+        ("1.0", "not found"),
+        ("2.4", "not a whole"),
+        ("2.5", "not a whole"),
+        ("2.6", "no train"),
+        ("2.7", "500"),
+        ("2.8", "CRC check"),
+    ],
 )
 def test_a_failure_leaves_the_folder_as_it_was(tmp_path, mirror, release, message):
     (old := tmp_path / "en_ewt-ud-dev.conllu").write_text("old")

@@ -28,8 +28,7 @@ def test_the_winning_block_is_kept_as_it_is(tmp_path):
     loser = conllu("1 hoot hoot VERB _ _ 0 root\n2 owls owl NOUN _ _ 1 nsubj")
     winner = conllu("#note:kept\n1 owls owl NOUN _ _ 2 nsubj _ Odd=1\n2 hoot hoot VERB _ _ 0 root")
     paths = files(tmp_path, loser, winner.rstrip(), winner.replace("kept", "later"))
-    run("ensemble", paths[0], *paths)  # the output may be one of the inputs
-    assert paths[0].read_text() == winner
+    assert run("ensemble", "-", *paths).stdout == winner
 
 
 def test_the_vote_streams(tmp_path):

@@ -126,7 +126,7 @@ def test_an_empty_file_has_no_sentence(saved):
     assert list(read(saved(""))) == []
 
 
-@pytest.mark.parametrize("lemma", ["#", "Le  Havre", "_", "&lt;", "<b>", "ᚱᚢᚾ", "a\u2028b", "o" * MAX_WORD_LENGTH])
+@pytest.mark.parametrize("lemma", ["#", "Le  Havre", "_", "&lt;", "<b>", "ᚱᚢᚾ", "a\u00a0b", "o" * MAX_WORD_LENGTH])
 def test_lemmas_and_tags_are_plain_text(saved, lemma):
     (tree,) = read(saved(f"1\t{lemma}\t_\tNOVEL\t?!\tKey=x=y\t0\troot\t_\t_\n"))
     assert tree.words[0][:4] == (lemma, "NOVEL", "?!", ("Key=x=y",))

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from imsurreal.analysis.baselines import Order
 from imsurreal.errors import InputError
+from imsurreal.formats.columns import DEPS, FORM, HEAD, ID, MISC
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Format, Sentence, read_sentences
-from imsurreal.formats.rows import DEPS, FORM, HEAD, ID, MISC
 from imsurreal.syntax.draft import Draft
 
 logger = logging.getLogger(__name__)
@@ -40,10 +40,13 @@ def reorder_treebank(
 ) -> Iterator[str]:
     """Stream each sentence as CoNLL-U, in the order that `order_of` gives for the attested sentence."""
     dropped: Counter[str] = Counter()
-    for number, sentence in enumerate(read_sentences(path, file_format), 1):
-        if sentence.format != "ud" or sentence.reference is None:
+    for number, read in enumerate(read_sentences(path, file_format), 1):
+        sentence = read.as_written
+        if sentence.format != "ud" or sentence.attested is None:
             raise sentence.error("this is a shared-task file, but only a UD treebank can be reordered")
-        yield reordered(sentence, order_of(sentence.reference.gold), number, dropped)
+        if columns := sentence.table.block.columns:
+            dropped.update({f"cells of the column {name}": len(sentence.words) for name in columns.extra})
+        yield reordered(sentence, order_of(sentence.attested.gold), number, dropped)
     if dropped:
         counts = ", ".join(f"{count:,} {what}" for what, count in sorted(dropped.items()))
         logger.info("Dropped, as no longer true in the new order: %s.", counts)
@@ -94,9 +97,10 @@ def _empty_nodes(sentence: Sentence, new_ids: dict[str, str]) -> dict[str, list[
     after: dict[str, list[list[str]]] = {}
     block = sentence.table.block
     for number, line in block.lines:
-        word, dot, _ = line.partition("\t")[0].partition(".")
+        cells = block.cells(number, line)
+        word, dot, _ = cells[ID].strip().partition(".")
         if dot:
-            row = ([cell.strip() or "_" for cell in line.split("\t")] + ["_"] * 10)[:10]
+            row = ([cell.strip() or "_" for cell in cells] + ["_"] * 10)[:10]
             if word not in new_ids:
                 raise InputError.at(block.source, number, f"the empty node {row[ID]} follows a word that is not there")
             after.setdefault(word, []).append(row)
@@ -142,7 +146,11 @@ def _respace(tokens: list[_Token], size: int) -> None:
 
 
 def _text(tokens: list[_Token]) -> str:
-    return "".join(token.row[FORM] + " " * (_NO_SPACE not in _attributes(token.row[MISC])) for token in tokens).rstrip()
+    return "".join(token.row[FORM] + _space_after(token) for token in tokens).rstrip()
+
+
+def _space_after(token: _Token) -> str:
+    return "" if _NO_SPACE in _attributes(token.row[MISC]) else " "
 
 
 def _enhanced(sentence: Sentence, column: str, new_ids: dict[str, str]) -> str:
@@ -175,6 +183,8 @@ def _comments(sentence: Sentence, text: str, moved: bool, number: int, dropped: 
     block, comments = sentence.table.block, []
     for line in block.comments:
         key = line[1:].partition("=")[0].strip()
+        if key == "global.columns" and block.columns:  # the output has the usual columns
+            continue
         if moved and key in _COMMENTS_IN_OLD_ORDER:
             dropped[f"{key} comments"] += 1
         else:

@@ -9,9 +9,9 @@ from imsurreal.analysis.freedom import FreedomCounter
 from imsurreal.analysis.length import LengthCounter
 from imsurreal.analysis.order_errors import Judge
 from imsurreal.analysis.treebank import read_attested
-from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.files import FilePath
 from imsurreal.formats.outputs import Output, read_outputs
+from imsurreal.formats.pairing import paired
 from imsurreal.formats.reader import Format
 from imsurreal.scoring.retokenize import is_running_text, retokenize
 from imsurreal.syntax.draft import Draft
@@ -54,17 +54,10 @@ def measure_errors(
 
 
 def _in_step(gold: FilePath, file_format: Format | None, paths: Sequence[FilePath]) -> Iterator[_Row]:
-    files = [read_outputs(path) for path in paths]
-    sizes = [0] * (1 + len(paths))
-    for sentence in read_attested(gold, file_format):
-        outputs = [next(file, None) for file in files]
-        sizes = [size + (item is not None) for size, item in zip(sizes, [sentence, *outputs])]
-        if min(sizes) == sizes[0]:
-            yield sentence, [output for output in outputs if output is not None]
-    sizes[1:] = [size + sum(1 for _ in file) for size, file in zip(sizes[1:], files)]
-    if min(sizes) < max(sizes):
-        listed = ", ".join(f"{display_name(path)} has {size:,}" for path, size in zip([gold, *paths], sizes))
-        raise InputError(f"sentences are paired by position, but their numbers differ: {listed}")
+    files = [map(Output.of, read_attested(gold, file_format)), *map(read_outputs, paths)]
+    for attested, *outputs in paired(files, [gold, *paths], Output.label):
+        if attested.draft:
+            yield attested.draft, outputs
 
 
 def _tokenized(rows: Iterator[_Row]) -> Iterator[_Row]:

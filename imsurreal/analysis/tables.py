@@ -1,14 +1,18 @@
 """Results as tables, and tables as text for the terminal or as TSV."""
 
+import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO
+from unicodedata import category
 
 from imsurreal.analysis.errors import FEWEST_CASES, GROUPS, Errors, OrderErrors
 from imsurreal.analysis.freedom import KINDS, Freedom
 from imsurreal.analysis.length import Length
 
 Cell = str | int | float | None
+
+_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,22 @@ class Table:
 
 def printable(text: str) -> str:
     """Control characters spelled out, so that they neither split a row nor reach a terminal."""
-    return "".join(ascii(letter)[1:-1] if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in text)
+    return "".join(ascii(letter)[1:-1] if category(letter) in ("Cc", "Zl", "Zp") else letter for letter in text)
 
 
 def write_tsv(table: Table, file: IO[str]) -> None:
-    for row in (table.columns, *table.rows):
-        cells = ("" if cell is None else f"{cell:.6f}" if isinstance(cell, float) else str(cell) for cell in row)
-        file.write("\t".join(map(printable, cells)) + "\n")
+    writer = csv.writer(file, dialect="excel-tab", lineterminator="\n")
+    writer.writerows(map(_tsv_cell, row) for row in (table.columns, *table.rows))
+
+
+def _tsv_cell(cell: Cell) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    if cell is None:
+        return ""
+    if not isinstance(cell, str):
+        return f"{cell:.6f}" if isinstance(cell, float) else str(cell)
+    text = printable(cell)
+    return f"'{text}" if len(text) > 1 and text.lstrip().startswith(_FORMULA_SIGNS) else text
 
 
 def write_aligned(tables: Iterable[Table], file: IO[str]) -> None:

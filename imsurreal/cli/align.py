@@ -22,8 +22,11 @@ def align(ud: str, sr: str, out: str) -> None:
     """
     report = align_files(ud, sr, out)
     for gap in report.gaps:
-        causes = [f"not found in the UD sentence: {_some(gap.unplaced)}"] * bool(gap.unplaced)
-        causes += [f"missing from the tree: {_some(gap.unused)}"] * bool(gap.unused)
+        causes = []
+        if gap.unplaced:
+            causes.append(f"not found in the UD sentence: {_some(gap.unplaced)}")
+        if gap.unused:
+            causes.append(f"missing from the tree: {_some(gap.unused)}")
         log.warning(f"{display_name(sr)}, line {gap.line} (sentence {gap.number}): {'; '.join(causes)}")
     if report.incomplete > len(report.gaps):
         log.warning(f"further sentences with gaps: {report.incomplete - len(report.gaps):,}")

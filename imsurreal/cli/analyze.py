@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +17,8 @@ from imsurreal.analysis.models import load_judge, load_linearizer
 from imsurreal.analysis.systems import System, measure_errors
 from imsurreal.analysis.tables import Table, error_tables, freedom_tables, length_tables, write_aligned, write_tsv
 from imsurreal.analysis.treebank import read_attested, short_names
-from imsurreal.formats.files import write_text
+from imsurreal.cli.options import model_files
+from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import Format
 
 _Command = Callable[..., None]
@@ -40,7 +41,7 @@ class _Destination:
             raise click.UsageError("--json holds every table, so it goes with neither --tsv nor --table")
         if self.plot_format and not self.plots:
             raise click.UsageError("--plot-format needs --plots FOLDER")
-        if self.html == self.output:
+        if self.html and os.path.realpath(self.html) == os.path.realpath(self.output):
             raise click.UsageError("the page and the tables cannot go to the same place; change --html or --output")
         if self.draws and not (find_spec("matplotlib") and find_spec("jinja2")):
             raise click.ClickException(
@@ -50,6 +51,14 @@ class _Destination:
     @property
     def draws(self) -> bool:
         return bool(self.html or self.plots)
+
+    def spare(self, paths: Sequence[str], models: Iterable[str] = ()) -> None:
+        """Refuse to write over these files, the treebanks in these folders, or these models."""
+        inside = [file for path in paths if os.path.isdir(path) for file in Path(path).glob("*.conllu*")]
+        outputs: list[str | Path | None] = [self.output, self.html]
+        if self.plots:
+            outputs += Path(self.plots).glob(f"*.{self.plot_format or 'svg'}")
+        refuse_overwrite(outputs, [*paths, *inside, *model_files(models)])
 
     def send(self, results: Sequence[object], tables: Mapping[str, Table], **sections: Any) -> None:
         if self.draws:
@@ -124,6 +133,7 @@ def freedom(
 ) -> None:
     """The entropy of head direction and of sibling order, by treebank and by relation."""
     destination = _Destination(**options)
+    destination.spare(treebanks or ["-"])
     results = [
         measure_freedom(name, read_attested(path, file_format), punctuation=punctuation, subtypes=subtypes)
         for name, path in _named(treebanks)
@@ -151,14 +161,16 @@ def length(
 ) -> None:
     """Dependency length in the attested order, against random, shortest and predicted orders."""
     destination = _Destination(**options)
-    linearizers = {}
+    model_paths = {}
     for model in models:
         name, _, path = model.partition("=")
         if not (name and path) or os.path.exists(model):
             name, path = Path(model).stem, model
-        if name in linearizers:
+        if name in model_paths:
             raise click.UsageError(f"two models are called {name}; name them as in NAME=MODEL")
-        linearizers[name] = load_linearizer(path)
+        model_paths[name] = path
+    destination.spare(treebanks or ["-"], model_paths.values())
+    linearizers = {name: load_linearizer(path) for name, path in model_paths.items()}
     results = [
         measure_length(
             name,
@@ -216,6 +228,7 @@ def errors(
         raise click.UsageError("give --train once for each GOLD")
     if not models and (marks or destination.table == "causes"):
         raise click.UsageError("--lin and --table causes need --model")
+    destination.spare([*golds, *trains, *(path for _, path in pairs)], models)
 
     judges = {model: load_judge(model, marks=marks) for model in models}
     systems: dict[str, list[System]] = {path: [] for path in golds}

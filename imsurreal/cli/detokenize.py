@@ -2,7 +2,7 @@
 
 import click
 
-from imsurreal.formats.files import write_text
+from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.writer import submission
 from imsurreal.languages.moses import detokenize_file
 
@@ -17,8 +17,9 @@ from imsurreal.languages.moses import detokenize_file
 def detokenize(source: str, out: str, lang: str, to: str) -> None:
     """Join tokens into running text with the Moses detokenizer.
 
-    IN is anything that `realize` or `pred` writes. LANG is a code such as en; en_ewt means en.
+    IN is anything that `realize` or `pred` writes. LANG is a code or a name, such as fr, fra, French or fr_gsd.
     """
+    refuse_overwrite([out], [source])
     with write_text(out) as file:
         for number, text in enumerate(detokenize_file(source, lang), 1):
             file.write(submission(number, text) if to == "sr" else text + "\n")

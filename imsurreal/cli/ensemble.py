@@ -1,9 +1,14 @@
 """`imsurreal ensemble`: a majority vote among output files."""
 
+import logging
+from pathlib import Path
+
 import click
 
-from imsurreal.formats.files import write_text
+from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.judging.vote import vote_files
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -12,7 +17,16 @@ from imsurreal.judging.vote import vote_files
 def ensemble(out: str, sources: tuple[str, ...]) -> None:
     """Keep, for each sentence, the version that most output files give.
 
-    The earliest file wins a tie. The files must have one format, which OUT has too.
+    The earliest file wins a tie. The files must have one format, which OUT has too. If OUT exists and holds
+    something else, a copy of it is kept.
     """
-    with write_text(out) as file:
+
+    def warn(backup: Path) -> None:
+        log.warning(
+            f"{out} is overwritten, since the first argument is the output and does not vote. "
+            f"If you meant it as an input, its old content is in {backup}"
+        )
+
+    refuse_overwrite([out], sources)
+    with write_text(out, on_backup=warn) as file:
         file.writelines(winner.written for winner in vote_files(sources))

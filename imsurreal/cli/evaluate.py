@@ -2,20 +2,27 @@
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
+from imsurreal.formats.files import refuse_overwrite
+
 if TYPE_CHECKING:
     from imsurreal.scoring.scores import Scores, Unit
+
+_KEYS = ("word", "lemma")
 
 
 @click.command()
 @click.argument("gold")
 @click.argument("pred")
-@click.argument("keys", nargs=-1, type=click.Choice(["word", "lemma"], case_sensitive=False), metavar="[KEY KEY]")
+@click.argument("keys", nargs=-1, metavar="[KEY KEY]")
 @click.option("--json", "as_json", is_flag=True, help="Print every score as JSON, in place of BLEU and the table.")
 @click.option("--against", metavar="OTHER", help="Test whether PRED's BLEU differs from this output's.")
+@click.option(
+    "--train", multiple=True, metavar="FILE...", help="The training files, to score seen and unseen words apart."
+)
 @click.option("--lemmas", is_flag=True, help="Compare lemmas, to score word order alone.")
 @click.option(
     "--detokenized/--tokenized", default=None, help="Whether PRED is running text.  [default: told by its content]"
@@ -24,9 +31,10 @@ if TYPE_CHECKING:
 def evaluate(
     gold: str,
     pred: str,
-    keys: "tuple[Unit, ...]",
+    keys: tuple[str, ...],
     as_json: bool,
     against: str | None,
+    train: tuple[str, ...],
     lemmas: bool,
     detokenized: bool | None,
     seed: int,
@@ -38,16 +46,26 @@ def evaluate(
 
     Two KEYs, each `word` or `lemma`, say what to compare in GOLD and in PRED. `word word` scores the words inside
     multiword tokens: de le, not du.
+
+    If both files have trees, blemished sentences are counted too. Put --train after GOLD and PRED.
     """
     from imsurreal.scoring.scores import score_files
 
+    if train:  # click gives an option one value, so the further files of `--train A B C` are among the keys
+        train += tuple(key for key in keys if key.lower() not in _KEYS)
+        keys = tuple(key for key in keys if key not in train)
+    keys = tuple(key.lower() for key in keys)
+    for key in keys:
+        if key not in _KEYS:
+            raise click.UsageError(f"a key is `word` or `lemma`, not {key!r}")
     if len(keys) not in (0, 2):
         raise click.UsageError("give two keys, one for GOLD and one for PRED, or none")
     if lemmas and "word" in keys:
         raise click.UsageError("--lemmas contradicts the key `word`")
     unit: Unit = "lemma" if lemmas else "token"
-    units = (keys[0], keys[1]) if keys else (unit, unit)
-    scores = score_files(gold, pred, against=against, units=units, detokenized=detokenized, seed=seed)
+    units = cast("tuple[Unit, Unit]", keys or (unit, unit))
+    refuse_overwrite(["-"], [gold, pred, against, *train])
+    scores = score_files(gold, pred, against=against, units=units, detokenized=detokenized, seed=seed, train=train)
     if as_json:
         click.echo(json.dumps(asdict(scores), indent=2))
     else:
@@ -58,6 +76,8 @@ def evaluate(
 def _show(scores: "Scores") -> None:
     from rich.console import Console
     from rich.table import Column, Table
+
+    from imsurreal.scoring.blemishes import KINDS
 
     rows = [
         ("BLEU", scores.bleu, "95% interval {:.2f} to {:.2f}".format(*scores.interval)),
@@ -72,6 +92,14 @@ def _show(scores: "Scores") -> None:
         ("Detokenized DIST", scores.detokenized_dist, ""),
         ("Detokenized exact", scores.detokenized_exact, ""),
     ]
+    if blemishes := scores.blemishes:
+        rows.append(("Blemished", blemishes.share, f"{blemishes.sentences:,} of {scores.sentences:,} sentences"))
+        for kind in KINDS:
+            count = getattr(blemishes, kind)
+            rows.append((f"  {kind}", 100 * count / scores.sentences, f"{count:,}"))
+    for name, words in (("Seen words", scores.seen), ("Unseen words", scores.unseen)):
+        if words:
+            rows.append((name, words.accuracy, f"right, of {words.words:,} with features"))
     if test := scores.against:
         note = "95% interval {:+.2f} to {:+.2f}, p = {:.3f}".format(*test.interval, test.p_value)
         rows += [("BLEU of OTHER", test.other_bleu, ""), ("PRED minus OTHER", test.difference, note)]

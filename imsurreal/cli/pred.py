@@ -4,7 +4,8 @@ from itertools import chain
 
 import click
 
-from imsurreal.formats.files import write_text
+from imsurreal.cli.options import model_files
+from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import read_sentences
 from imsurreal.formats.writer import as_prediction
 
@@ -29,6 +30,7 @@ def pred(model: str, input_file: str, output: str | None) -> None:
     from imsurreal.realizer import load
     from imsurreal.training.data import as_reference
 
+    refuse_overwrite([output or "-"], [input_file, *model_files([model])])
     realizer, sentences = load(model), read_sentences(input_file)
     first = next(sentences, None)
     sentences = chain([first] if first else [], sentences)

@@ -5,7 +5,8 @@ import click
 from imsurreal.analysis.baselines import BASELINES, Order, baseline
 from imsurreal.analysis.models import load_linearizer
 from imsurreal.analysis.reorder import reorder_treebank
-from imsurreal.formats.files import write_text
+from imsurreal.cli.options import model_files
+from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import Format
 from imsurreal.syntax.draft import Draft
 
@@ -32,10 +33,11 @@ def reorder(
     side  the same, but each dependent keeps its side
     opt   the projective order with the shortest dependencies
     """
+    if order and model is not None:
+        raise click.UsageError("give --order or --model, not both")
+    refuse_overwrite([output], [treebank, *model_files([model])])
     if model is None:
         order_of = baseline(order or "FREE", seed)
-    elif order:
-        raise click.UsageError("give --order or --model, not both")
     else:
         linearize = load_linearizer(model)
 

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import NamedTuple
 
 from imsurreal.conversion.deep import deep_words
 from imsurreal.conversion.graft import as_aligned, graft
 from imsurreal.conversion.matching import match_trees
 from imsurreal.conversion.prepare import attested
-from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.files import FilePath, display_name, write_text
+from imsurreal.errors import SettingError
+from imsurreal.formats.files import FilePath, refuse_overwrite, write_text
+from imsurreal.formats.pairing import Label, paired
 from imsurreal.formats.reader import Sentence, read_sentences
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import with_marks
@@ -60,9 +60,10 @@ def align_sentence(ud: Sentence, sr: Sentence) -> Reference:
 
 
 def align_files(ud_path: FilePath, sr_path: FilePath, out_path: FilePath) -> AlignmentReport:
-    """Write every sentence of a shared-task file in the aligned layout. The files pair off by position."""
+    """Write every sentence of a shared-task file in the aligned layout. The files must hold the same sentences."""
     if ud_path == sr_path == "-":
         raise SettingError("only one of UD and SR can be standard input")
+    refuse_overwrite([out_path], [ud_path, sr_path])
     report = AlignmentReport()
     with write_text(out_path) as out:
         for ud, sr in _pairs(ud_path, sr_path):
@@ -74,19 +75,15 @@ def align_files(ud_path: FilePath, sr_path: FilePath, out_path: FilePath) -> Ali
 
 
 def _pairs(ud_path: FilePath, sr_path: FilePath) -> Iterator[tuple[Sentence, Sentence]]:
-    ud_count = sr_count = 0
-    for ud, sr in zip_longest(read_sentences(ud_path), read_sentences(sr_path)):
-        ud_count += ud is not None
-        sr_count += sr is not None
-        if ud and sr:
-            if sr.format == "ud":
-                raise sr.error("this is a UD file, where a shared-task file is needed; the order is UD SR OUT")
-            yield ud, sr
-    if ud_count != sr_count:
-        raise InputError(
-            f"the files have different numbers of sentences: {ud_count:,} in {display_name(ud_path)}, "
-            f"{sr_count:,} in {display_name(sr_path)}; they must hold the same sentences in the same order"
-        )
+    for sr, ud in paired([read_sentences(sr_path), read_sentences(ud_path)], [sr_path, ud_path], _label):
+        if sr.format == "ud":
+            raise sr.error("this is a UD file, where a shared-task file is needed; the order is UD SR OUT")
+        has_pieces = any(word.relation == "goeswith" for word in sr.words)
+        yield (ud.as_written if has_pieces else ud), sr
+
+
+def _label(sentence: Sentence) -> Label:
+    return Label(sentence.sent_id, " ".join(word.lemma for word in sentence.words))
 
 
 def _is_deep(tree: Tree) -> bool:

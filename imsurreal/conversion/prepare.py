@@ -5,7 +5,7 @@ import random
 from imsurreal.conversion.deep import to_deep
 from imsurreal.conversion.graft import as_aligned
 from imsurreal.errors import SettingError
-from imsurreal.formats.files import FilePath, write_text
+from imsurreal.formats.files import FilePath, refuse_overwrite, write_text
 from imsurreal.formats.reader import Sentence, read_sentences
 from imsurreal.formats.writer import shared_task_rows
 from imsurreal.syntax.draft import Draft, Reference
@@ -15,9 +15,18 @@ from imsurreal.syntax.tree import Track
 
 def attested(sentence: Sentence) -> Draft:
     """The finished sentence of a UD block. A shared-task block is refused."""
-    if sentence.format != "ud" or sentence.reference is None:
+    if sentence.format != "ud" or sentence.attested is None:
         raise sentence.error("this is a shared-task file, where a UD file (forms in column 2, in order) is needed")
-    return sentence.reference.gold
+    return sentence.attested.gold
+
+
+def _as_input(sentence: Sentence) -> Draft:
+    """The sentence over the words that `realize` would read. A stray word with no lemma is as the organisers had it."""
+    gold = attested(sentence)
+    if not sentence.lacks_lemmas and sentence.as_written is sentence:
+        return gold
+    by_number = dict(zip(sentence.numbered[1], sentence.input_words))
+    return gold.with_words([by_number[number] for number in range(len(by_number))])
 
 
 def prepare_reference(gold: Draft, track: Track, *, marks: bool = True) -> Reference:
@@ -42,11 +51,12 @@ def prepare_file(
 
     A blind file holds the input trees alone. Any other is in the aligned layout, and can train every stage.
     """
+    refuse_overwrite([out_path], [ud_path])
     shuffler = random.Random(seed)
     number = 0
     with write_text(out_path) as out:
         for number, sentence in enumerate(read_sentences(ud_path), 1):
-            reference = prepare_reference(attested(sentence), track, marks=marks)
+            reference = prepare_reference(_as_input(sentence) if blind else attested(sentence), track, marks=marks)
             draft = Draft(reference.tree) if blind else reference.gold
             words = draft.tree.words
             rows = [row for row, word in enumerate(words) if not word.added]

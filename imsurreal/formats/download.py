@@ -4,11 +4,14 @@ The release's archive is fetched whole: its file names cannot be guessed from a 
 treebanks keep their train file in several parts.
 """
 
+import gzip
 import logging
 import re
 import shutil
 import tarfile
+import time
 import zlib
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 GITHUB = "https://github.com/UniversalDependencies"
 SR19_RELEASE = "2.3"
+RETRY_PAUSES = (1.0, 2.0, 4.0)  # seconds
+_BUSY_STATUSES = (408, 429)
 
 _TREEBANKS = {
     "ar": "Arabic PADT",
@@ -50,7 +55,8 @@ REPOSITORIES = {
 }
 
 _SPLITS = ("train", "dev", "test")
-_DATA_FILE = re.compile(r"[^/]+/(?P<stem>[a-z0-9_]+-ud-(?P<split>train|dev|test))(-[a-z0-9-]+)?\.conllu")
+_DATA_FILE = re.compile(r"[^/]+/(?P<stem>[a-z0-9_]+-ud-(?P<split>train|dev|test))(?P<suffix>-[a-z0-9-]+)?\.conllu")
+_PART = re.compile(r"(-([a-z0-9]{1,2}|part-?[0-9]+))+")  # -a, -ca or -b-2, but not -old
 
 
 def repository_of(name: str) -> str:
@@ -76,10 +82,10 @@ def download_treebank(
     Path(folder).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".download-") as scratch:
         archive = Path(scratch, "treebank.tar.gz")
-        _fetch(url, archive)
+        _fetch_patiently(url, archive)
         try:
             paths = _unpack(archive, Path(folder))
-        except (tarfile.TarError, EOFError, zlib.error):
+        except tarfile.TarError:
             raise InputError(f"{url} is not a whole .tar.gz archive") from None
     if not paths:
         raise InputError(f"{url} holds no train, dev or test file")
@@ -87,29 +93,63 @@ def download_treebank(
     return paths
 
 
+class _PassingFailure(InputError):
+    """Another try may succeed."""
+
+
+def _fetch_patiently(url: str, archive: Path) -> None:
+    logger.info("Fetching %s", url)
+    for pause in RETRY_PAUSES:
+        try:
+            return _fetch(url, archive)
+        except _PassingFailure as error:
+            logger.warning("%s; trying again in %g s", error, pause)
+            time.sleep(pause)
+    return _fetch(url, archive)
+
+
 def _fetch(url: str, archive: Path) -> None:
     import pooch
+    from requests import RequestException
 
-    logger.info("Fetching %s", url)
     try:
         pooch.HTTPDownloader(timeout=60, chunk_size=1 << 16)(url, str(archive), None)
-    except (OSError, ValueError) as error:  # the errors of `requests` are of these kinds
-        if getattr(getattr(error, "response", None), "status_code", None) == 404:
+    except (RequestException, ValueError) as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status == 404:
             raise InputError(f"{url} was not found: check the name, and that the release has this treebank") from None
-        raise InputError(f"cannot fetch {url}: {error}") from None
+        lasting = isinstance(error, ValueError) or (status and status < 500 and status not in _BUSY_STATUSES)
+        raise (InputError if lasting else _PassingFailure)(f"cannot fetch {url}: {error}") from None
+    try:
+        with gzip.open(archive) as file:  # `tarfile` stops short of the checksum, which is at the very end
+            while file.read(1 << 20):
+                pass
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise _PassingFailure(f"{url} is not a whole .tar.gz archive ({error})") from None
 
 
 def _unpack(archive: Path, folder: Path) -> list[Path]:
     """Copy the data files out, each split's parts joined. None replaces an old file until all are whole."""
     with tarfile.open(archive, "r:gz") as tar, ExitStack() as outputs:
-        found = [(member, match) for member in tar if member.isfile() and (match := _DATA_FILE.fullmatch(member.name))]
-        found.sort(key=lambda entry: (_SPLITS.index(entry[1]["split"]), entry[0].name))
-        temporaries: dict[Path, Path] = {}
-        for member, match in found:
-            path = folder / f"{match['stem']}.conllu"
-            if path not in temporaries:
-                temporaries[path] = outputs.enter_context(replacing(path))
-            if part := tar.extractfile(member):
-                with temporaries[path].open("ab") as file:
-                    shutil.copyfileobj(part, file)
-        return list(temporaries)
+        members = {member.name: member for member in tar if member.isfile()}
+        files = _data_files(members)
+        for name, parts in files.items():
+            with outputs.enter_context(replacing(folder / name)).open("wb") as file:
+                for part in parts:
+                    if content := tar.extractfile(members[part]):
+                        shutil.copyfileobj(content, file)
+        return [folder / name for name in files]
+
+
+def _data_files(names: Iterable[str]) -> dict[str, list[str]]:
+    """Each file to write, with the archive's files that make it up: the one of that name, or else its parts."""
+    found = [match for name in names if (match := _DATA_FILE.fullmatch(name))]
+    found.sort(key=lambda match: (_SPLITS.index(match["split"]), re.sub("[0-9]+", lambda n: n[0].zfill(9), match[0])))
+    whole = {match["stem"] for match in found if not match["suffix"]}
+    files: dict[str, list[str]] = {}
+    for match in found:
+        if not match["suffix"] or (match["stem"] not in whole and _PART.fullmatch(match["suffix"])):
+            files.setdefault(f"{match['stem']}.conllu", []).append(match[0])
+        else:
+            logger.info("Left out %s, which is no part of the %s file.", match[0], match["split"])
+    return files

@@ -1,11 +1,13 @@
 """Opening files: plain or compressed, `-` for the standard streams, and outputs that appear whole or not at all."""
 
+import filecmp
 import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -80,8 +82,11 @@ def _descriptor(path: FilePath) -> int | None:
 
 
 @contextmanager
-def replacing(path: FilePath) -> Iterator[Path]:
-    """Give a temporary path that takes the place of `path` if the block ends without an error."""
+def replacing(path: FilePath, on_backup: Callable[[Path], None] | None = None) -> Iterator[Path]:
+    """Give a temporary path that takes the place of `path` if the block ends without an error.
+
+    With `on_backup`, an old file that held something else is kept as `NAME.~1~` or the like, and that path is reported.
+    """
     if os.path.isdir(path):
         raise InputError(f"cannot write {path}: it is a folder")
     if (descriptor := _descriptor(path)) is not None:  # the shell has opened the file, perhaps to add to it
@@ -104,6 +109,11 @@ def replacing(path: FilePath) -> Iterator[Path]:
         yield temporary
         if target.exists():
             temporary.chmod(target.stat().st_mode)
+            if on_backup and target.stat().st_size and not filecmp.cmp(target, temporary, shallow=False):
+                backups = (Path(f"{target}.~{number}~") for number in count(1))
+                backup = next(name for name in backups if not os.path.lexists(name))
+                shutil.copy2(target, backup)
+                on_backup(backup)
         temporary.replace(target)
     finally:
         if os.path.exists(temporary):
@@ -111,8 +121,8 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 @contextmanager
-def write_text(path: FilePath) -> Iterator[IO[str]]:
-    """Open a UTF-8 output; `.gz` and `.xz` names are compressed."""
+def write_text(path: FilePath, on_backup: Callable[[Path], None] | None = None) -> Iterator[IO[str]]:
+    """Open a UTF-8 output; `.gz` and `.xz` names are compressed. See `replacing` for `on_backup`."""
     if path == "-":
         yield sys.stdout
         sys.stdout.flush()
@@ -121,5 +131,5 @@ def write_text(path: FilePath) -> Iterator[IO[str]]:
         with open(descriptor, "w", encoding="utf-8", closefd=False) as stream:
             yield stream
         return
-    with replacing(path) as temporary, xopen(temporary, "wt", encoding="utf-8", threads=0) as file:
+    with replacing(path, on_backup) as temporary, xopen(temporary, "wt", encoding="utf-8", threads=0) as file:
         yield file

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from itertools import chain
 from typing import Literal
 from unicodedata import normalize
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.files import FilePath, display_name, read_lines
+from imsurreal.formats.pairing import Label, paired
 from imsurreal.formats.reader import Sentence, SentenceParser
-from imsurreal.formats.rows import Block, split_blocks
+from imsurreal.formats.rows import COLUMNS_COMMENT, Block, one_line, split_blocks
 from imsurreal.syntax.draft import Draft
 
 Layout = Literal["lines", "submission", "UD", "shared-task rows"]
@@ -28,10 +29,14 @@ class Output:
     draft: Draft | None = None
     layout: Layout = "lines"
     written: str = ""  # the lines of the file that hold it
+    sent_id: str | None = None
 
     @classmethod
     def of(cls, draft: Draft | None) -> "Output":
-        return cls(" ".join(draft.tokens) if draft else "", draft)
+        return cls(" ".join(draft.tokens) if draft else "", draft, sent_id=draft.tree.sent_id if draft else None)
+
+    def label(self) -> Label:
+        return Label(self.sent_id, self.sentence, is_blank_line=self.layout == "lines" and not self.sentence)
 
     @property
     def tokens(self) -> list[str]:
@@ -44,29 +49,26 @@ def read_outputs(path: FilePath, *, gold: bool = False) -> Iterator[Output]:
     opening, in_blocks = _look_ahead(rest)
     lines = chain(opening, rest)
     if not in_blocks:
-        yield from (Output(normalize("NFC", line).strip(), written=line + "\n") for line in lines)
+        yield from (Output(normalize("NFC", line).strip(), written=line + "\n") for line in map(one_line, lines))
         return
-    parser = SentenceParser()
+    parser = SentenceParser(warned=None if gold else {display_name(path)})  # finished words need no lemmas
+    columns = None
     for start, group in _groups(lines):
-        for block in split_blocks(group, display_name(path), comments_alone=True, start=start):
-            written = "\n".join(group) + "\n\n"
+        for block in split_blocks(group, display_name(path), comments_alone=True, start=start, columns=columns):
+            columns, sent_id = block.columns, block.comment("sent_id") or None
+            written = "\n".join(map(one_line, group)) + "\n\n"
             if block.lines:
-                yield replace(_from_rows(block, parser, gold), written=written)
+                yield replace(_from_rows(block, parser, gold), written=written, sent_id=sent_id)
             elif any(map(_HEADER.match, block.comments)):
-                yield Output(block.comment("text") or "", None, "submission", written)
+                yield Output(block.comment("text") or "", None, "submission", written, sent_id)
 
 
 def read_in_step(paths: Sequence[FilePath], *, gold_first: bool = False) -> Iterator[tuple[Output, ...]]:
-    """Stream the first sentence of every file, then the second, and so on. Their numbers must be equal."""
+    """Stream each sentence of the first file together with its counterpart in every other."""
     if list(paths).count("-") > 1:
         raise SettingError("only one file can be standard input")
     files = [read_outputs(path, gold=gold_first and index == 0) for index, path in enumerate(paths)]
-    for done, outputs in enumerate(zip_longest(*files)):
-        if any(output is None for output in outputs):
-            sizes = [done + (output is not None) + sum(1 for _ in file) for output, file in zip(outputs, files)]
-            listed = ", ".join(f"{display_name(path)} has {size:,}" for path, size in zip(paths, sizes))
-            raise InputError(f"sentences are paired by position, but their numbers differ: {listed}")
-        yield outputs
+    return paired(files, paths, Output.label)
 
 
 def _look_ahead(lines: Iterator[str]) -> tuple[list[str], bool]:
@@ -76,6 +78,8 @@ def _look_ahead(lines: Iterator[str]) -> tuple[list[str], bool]:
     for line in lines:
         opening.append(line)
         bare = line.strip()
+        if COLUMNS_COMMENT.match(bare):
+            return opening, True
         if bare and bare[0] != "#":
             return opening, bool(_ROW.match(line)) or (has_header and bare.split()[0] == "1")
         if (has_header and not bare) or len(opening) == _LOOKAHEAD:
@@ -128,10 +132,11 @@ def _finished(sentence: Sentence, gold: bool) -> Draft:
         attested = gold and any(place is not None for place in sentence.original_ids)
         if not attested and _spelled(block) == (block.comment("text") or "").split():
             return replace(sentence.in_order(range(len(sentence.words))), contractions=None)
-    if sentence.reference is None:
+    reference = sentence.reference if gold else sentence.attested
+    if reference is None:
         needed = "GOLD must be the UD file, an aligned file or reference sentences" if gold else "realize it first"
         raise sentence.error(f"this is a blind shared-task input, which holds no word order; {needed}")
-    return sentence.reference.gold
+    return reference.gold
 
 
 def _spelled(block: Block) -> list[str] | None:

@@ -4,40 +4,33 @@ A sentence offers its input tree, the work of earlier stages and the attested se
 so that a stage is never handed the answer.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, get_args
 
-from imsurreal.errors import InputError
+from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.columns import DEPREL, DEPS, FEATS, FORM, ID, LEMMA, MISC, UPOS, XPOS
+from imsurreal.formats.detection import Format, evident_format, likely_format
 from imsurreal.formats.files import FilePath, display_name, read_lines
-from imsurreal.formats.rows import (
-    DEPREL,
-    DEPS,
-    FEATS,
-    FORM,
-    ID,
-    LEMMA,
-    MISC,
-    UPOS,
-    XPOS,
-    Block,
-    Table,
-    parse_table,
-    split_blocks,
-)
+from imsurreal.formats.goeswith import TYPO, join_pieces
+from imsurreal.formats.rows import Block, Table, parse_table, split_blocks
+from imsurreal.formats.token_lists import token_table
 from imsurreal.syntax.draft import Draft, Reference, Token, spaces_in
-from imsurreal.syntax.tree import ADDED, DEEP_RELATIONS, Tree, Word, build_tree
+from imsurreal.syntax.tree import ADDED, Tree, Word, build_tree
 
 if TYPE_CHECKING:
     from conllu import TokenList
 
-Format = Literal["ud", "sr"]
+log = logging.getLogger(__name__)
 
-_SHARED_TASK_FEATURE = re.compile(r"(?:^|\|)(?:lin|original_id|id[0-9]+)=")
 _PLACEHOLDER_LEMMAS = ("_", "@card@", "@ord@")
+_MAY_BE_UNDERSCORES = ("PUNCT", "SYM")
+_ROW_WITHOUT_LEMMA = re.compile(r"[^\t]*\t[^\t]*\t\s*_?\s*(\t|$)")
 # Comments that the writer supplies, or that tell of the input's own wording, columns or making.
 _STALE_COMMENT = re.compile(
     r"#\s*(sent_id|text|translit|global\.columns|predicted|spaced|skipped)\s*(=|$)"
@@ -48,26 +41,38 @@ _STALE_COMMENT = re.compile(
 class Sentence:
     """One block of a file, read as UD (`ud`) or as a shared-task file (`sr`)."""
 
-    def __init__(self, table: Table, file_format: Format) -> None:
+    def __init__(self, table: Table, file_format: Format, *, join: bool = True) -> None:
+        """With `join`, the pieces of a UD word that was split by mistake become one row of `self.table`."""
+        self._written = table
+        self._joined: dict[str, bool] = {}
+        if file_format == "ud" and join:
+            table, self._joined = join_pieces(table)
         self.table = table
         self.format = file_format
         self.sent_id = table.block.comment("sent_id") or None
         self.words: list[Word] = []  # one for each row, as are `forms` and `original_ids`
         self.forms: list[str] = []
         self.original_ids: list[int | None] = []
+        self._pinned: list[int] = []  # the rows that have no lemma to inflect
+        self._has_added = False
+        is_ud = file_format == "ud"
+        form_column, lemma_column = (FORM, LEMMA) if is_ud or table.block.columns else (LEMMA, FORM)
         for index, row in enumerate(table.rows):
-            form, lemma = (row[FORM], row[LEMMA]) if file_format == "ud" else (row[LEMMA], row[FORM])
-            if file_format == "ud" and lemma in _PLACEHOLDER_LEMMAS:
+            form, lemma, relation = row[form_column], row[lemma_column], row[DEPREL]
+            if is_ud and lemma in _PLACEHOLDER_LEMMAS:
                 lemma = form
+                if form != "_":
+                    self._pinned.append(index)
             try:
                 features, lin, original_id = _parse_features(row[FEATS])
             except ValueError as error:
                 raise table.error(index, str(error)) from None
-            silent = lemma == "_" and row[UPOS] == "PRON" and row[DEPREL].isupper()
-            self.words.append(Word(lemma, row[UPOS], row[XPOS], features, row[DEPREL], lin, silent))
+            silent = lemma == "_" and row[UPOS] == "PRON" and relation.isupper()
+            self.words.append(Word(lemma, row[UPOS], row[XPOS], features, relation, lin, silent))
             self.forms.append(form)
             self.original_ids.append(original_id)
-        self._has_added = any(row[DEPREL] == ADDED for row in table.rows)
+            if relation == ADDED:
+                self._has_added = True
         if self._has_added:
             for index, head in enumerate(table.heads):
                 if (self.words[index].added and head < 0) or (head >= 0 and self.words[head].added):
@@ -90,6 +95,16 @@ class Sentence:
         """The comment lines, `#` included, that still hold once the sentence is realized, but for `sent_id`."""
         return [line for line in self.table.block.comments if not _STALE_COMMENT.match(line)]
 
+    @property
+    def as_written(self) -> "Sentence":
+        """The sentence with a word for each piece of a split word."""
+        return Sentence(self._written, self.format, join=False) if self._joined else self
+
+    @property
+    def lacks_lemmas(self) -> bool:
+        """Whether this is UD with forms alone."""
+        return bool(self._pinned) and all(row[LEMMA] == "_" for row in self._written.rows)
+
     @cached_property
     def numbered(self) -> tuple[Tree, list[int]]:
         """The tree of all rows, removed function words included, and each row's number in it."""
@@ -98,8 +113,28 @@ class Sentence:
     @property
     def tree(self) -> Tree:
         """The unordered input."""
-        tree = self.numbered[0]
+        if self._pinned or self._joined:
+            tree = build_tree(self.input_words, self.table.heads, self.sent_id)[0]
+        else:
+            tree = self.numbered[0]
         return Draft(tree).without_added().tree if self._has_added else tree
+
+    @property
+    def input_words(self) -> list[Word]:
+        """`words` as they are to be realized: one with no lemma keeps its form, and a joined one is a typo no more.
+
+        The reference has neither change. It pins nothing, so a stage learns to copy a form that stands for its lemma,
+        which is how the shared task's inputs give such a word.
+        """
+        words = list(self.words)
+        for index in self._pinned:
+            words[index] = words[index].verbatim()
+        for index, row in enumerate(self.table.rows):
+            if row[ID] in self._joined:
+                features = tuple(feature for feature in words[index].features if feature != TYPO)
+                word = words[index]._replace(features=features)
+                words[index] = word.verbatim() if self._joined[row[ID]] else word
+        return words
 
     @property
     def draft(self) -> Draft:
@@ -116,9 +151,21 @@ class Sentence:
             spaces=spaces_in(self.table.block.comment("spaced") or "", draft.tokens),
         )
 
-    @cached_property
+    @property
     def reference(self) -> Reference | None:
-        """The attested sentence, or None if the file does not give it."""
+        """The attested sentence, or None if the file does not give it. One whose text was withheld is refused."""
+        if self.attested and all(row[FORM] == row[LEMMA] == "_" for row in self.table.rows):
+            tags = [word.upos for word in self.words if not word.silent]
+            if len(tags) > 1 and any(tag not in _MAY_BE_UNDERSCORES for tag in tags):
+                raise self.error(
+                    "every form and lemma is _, so there is no text to learn or to score; "
+                    "this treebank comes without its text, and its README should say how to add it"
+                )
+        return self.attested
+
+    @cached_property
+    def attested(self) -> Reference | None:
+        """As `reference`, for work that needs the order but not the words."""
         rows = self.table.rows
         if self.format == "ud":
             return Reference(self._attested_ud())
@@ -164,7 +211,9 @@ class Sentence:
             miscs[token.start : token.end] = [columns[MISC]]
         spaces = tuple("SpaceAfter=No" not in misc.split("|") for misc in miscs)
         order = tuple(numbers[row] for row in rows)
-        return Draft(tree, order, tuple(self.forms[row] for row in rows), tuple(contractions), spaces)
+        forms = tuple(self.forms[row] for row in rows)
+        lemmas_alone = forms.count("_") == len(forms) and any(word.lemma != "_" for word in self.words)
+        return Draft(tree, order, None if lemmas_alone else forms, tuple(contractions), spaces)
 
 
 @lru_cache(maxsize=4096)
@@ -186,40 +235,48 @@ def _parse_features(column: str) -> tuple[tuple[str, ...], int, int | None]:
     return tuple(sorted(features)), lin, original_id
 
 
-def _evident_format(table: Table) -> Format | None:
-    """The format, if the sentence holds something that only one of the two has."""
-    for row in table.rows:
-        if row[DEPREL] in DEEP_RELATIONS or row[MISC].isdecimal() or _SHARED_TASK_FEATURE.search(row[FEATS]):
-            return "sr"
-    if table.block.comment("predicted") is not None:
-        return "sr"
-    if table.ranges or any(row[MISC] != "_" for row in table.rows):
-        return "ud"
-    return None
-
-
 class SentenceParser:
     """Reads the blocks of one file in turn. A sentence that could be of either format follows the ones before it."""
 
-    def __init__(self, file_format: Format | None = None) -> None:
+    def __init__(self, file_format: Format | None = None, warned: set[str] | None = None) -> None:
+        """`warned` holds the sources that have been reported to lack lemmas. Copies of the parser share it."""
+        if file_format is not None and file_format not in get_args(Format):
+            known = ", ".join(map(repr, get_args(Format)))
+            raise SettingError(f"file_format is {known}, or None to let the content decide; not {file_format!r}")
         self._forced = file_format
         self._last: Format | None = None
+        self._warned = set() if warned is None else warned
 
     def parse(self, block: Block) -> Sentence:
-        table = parse_table(block)
-        if self._forced:
-            return Sentence(table, self._forced)
-        self._last = _evident_format(table) or self._last
-        blind = all(row[LEMMA] == "_" for row in table.rows) and block.comment("text") is None
-        return Sentence(table, self._last or ("sr" if blind else "ud"))
+        return self.interpret(parse_table(block))
+
+    def interpret(self, table: Table) -> Sentence:
+        if not self._forced:
+            self._last = evident_format(table) or self._last
+        sentence = Sentence(table, self._forced or self._last or likely_format(table))
+        if sentence.lacks_lemmas and table.block.source not in self._warned:
+            self._warned.add(table.block.source)
+            log.warning(
+                "%s, line %d: the sentence has no lemmas. Wherever they are missing, the forms stand for them "
+                "and are not inflected again; fill the LEMMA column to have words inflected",
+                table.block.source,
+                table.line_numbers[0],
+            )
+        return sentence
 
     def skip(self, blocks: Sequence[Block]) -> None:
         """Take on the state that parsing these blocks would leave, reading as few of them as will do."""
+        before = copy(self)
         for block in () if self._forced else reversed(blocks):
             with suppress(InputError):
-                if evident := _evident_format(parse_table(block)):
+                if evident := evident_format(parse_table(block)):
                     self._last = evident
-                    return
+                    break
+        for block in blocks:  # the warning is given here, and not by each process that parses some of the file
+            may_be_ud = (self._forced or self._last) == "ud" or block.comment("text") is not None
+            if may_be_ud and not self._warned and (block.columns or _ROW_WITHOUT_LEMMA.match(block.lines[0][1])):
+                with suppress(InputError):
+                    before.parse(block)
 
 
 def read_blocks(path: FilePath) -> Iterator[Block]:
@@ -236,16 +293,9 @@ def read(path: FilePath, file_format: Format | None = None) -> Iterator[Tree]:
     return (sentence.tree for sentence in read_sentences(path, file_format))
 
 
+_warned_of_token_lists: set[str] = set()  # a program passes one sentence at a time, and needs telling only once
+
+
 def from_token_list(tokens: "TokenList", file_format: Format | None = None) -> Sentence:
     """Read a sentence that the `conllu` package has parsed, or that a program has built."""
-    from conllu.serializer import serialize_field
-
-    columns = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-    rows = ["\t".join(serialize_field(token.get(column)) for column in columns) for token in tokens]
-    if not rows:
-        raise InputError("the TokenList has no words")
-    if any("\n" in row for row in rows):
-        raise InputError("a word of the TokenList holds a line break")
-    comments = [f"# {key} = {value}" for key, value in tokens.metadata.items() if value is not None]
-    blocks = list(split_blocks(comments + rows, "TokenList"))
-    return SentenceParser(file_format).parse(blocks[0])
+    return SentenceParser(file_format, _warned_of_token_lists).interpret(token_table(tokens))

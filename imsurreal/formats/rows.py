@@ -5,15 +5,17 @@ Rows are split on tabs here because the `conllu` package also splits on two spac
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from imsurreal.errors import InputError
+from imsurreal.formats.columns import DEPS, FORM, HEAD, ID, LEMMA, MISC, Columns, declared_columns
 from imsurreal.syntax.limits import MAX_DEPENDENTS, MAX_WORD_LENGTH, MAX_WORDS
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)  # shared-task files swap FORM and LEMMA
-
+COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)")
+_NEW_DIVISION = re.compile(r"#\s*new(doc|par)\b")
+_LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[1-9][0-9]*")  # not 7.0, which is a word's ID that has been through a data frame
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?(\t[^\t]*){7}")  # #REF! in place of an ID would hide a word
@@ -28,6 +30,15 @@ class Block:
     source: str
     comments: list[str] = field(default_factory=list)
     lines: list[tuple[int, str]] = field(default_factory=list)  # the other lines, with their numbers
+    columns: Columns | None = None  # the layout, if it is not the usual one
+
+    def cells(self, number: int, line: str) -> list[str]:
+        """One of `lines`, split into the usual columns."""
+        cells = line.split("\t")
+        try:
+            return self.columns.usual(cells) if self.columns else cells
+        except ValueError as error:
+            raise InputError.at(self.source, number, str(error)) from None
 
     def comment(self, key: str) -> str | None:
         """The value in `# key = value`."""
@@ -52,34 +63,81 @@ class Table:
         return InputError.at(self.block.source, self.line_numbers[row], cause)
 
 
-def split_blocks(lines: Iterable[str], source: str, *, comments_alone: bool = False, start: int = 1) -> Iterator[Block]:
-    """Group lines at blank ones. A block of comments alone is a title, and is dropped unless asked for."""
-    block = Block(source)
+def one_line(text: str) -> str:
+    """The text with a space for each character at which some reader of lines would break it."""
+    return _LINE_BREAK.sub(" ", text)
+
+
+def split_blocks(
+    lines: Iterable[str], source: str, *, comments_alone: bool = False, start: int = 1, columns: Columns | None = None
+) -> Iterator[Block]:
+    """Group lines at blank ones. A block of comments alone is a title, and is dropped unless asked for.
+
+    `columns` is the layout in force before the first line.
+    """
+    block = Block(source, columns=columns)
     for number, line in enumerate(lines, start):
         if not line.isascii():
             line = normalize("NFC", line.lstrip("\ufeff"))  # files joined by `cat` keep their byte-order marks
         bare = line.strip()
         if not bare:
             if block.lines or (comments_alone and block.comments):
-                yield block
-            block = Block(source)
-        elif bare[0] == "#" and not _SPREADSHEET_ERROR.match(bare):
+                yield _unbroken(block)
+                block = Block(source, columns=block.columns)
+            else:
+                block.comments = list(filter(_NEW_DIVISION.match, block.comments))
+        elif bare[0] == "#" and not _is_row(bare, block.columns):
             if len(block.comments) < _MAX_BLOCK_LINES:
                 block.comments.append(bare)
+            if declaration := COLUMNS_COMMENT.match(bare):
+                try:
+                    block.columns = declared_columns(declaration[1])
+                except ValueError as error:
+                    raise InputError.at(source, number, str(error)) from None
         elif len(block.lines) <= _MAX_BLOCK_LINES:
             block.lines.append((number, bare))
     if block.lines or (comments_alone and block.comments):
-        yield block
+        yield _unbroken(block)
+
+
+def _is_row(line: str, columns: Columns | None) -> bool:
+    """Whether a line is a row although it starts with `#`."""
+    if columns and columns.names[0] != "ID":
+        return line.count("\t") == len(columns.names) - 1 and not line.startswith("# ")
+    return "\t" in line and bool(_SPREADSHEET_ERROR.match(line))
+
+
+def _unbroken(block: Block) -> Block:
+    lines = [*block.comments, *(line for _, line in block.lines)]
+    if len("".join(lines).splitlines()) > 1:
+        block.comments = list(map(one_line, block.comments))
+        block.lines = [(number, one_line(line)) for number, line in block.lines]
+    return block
 
 
 def parse_table(block: Block) -> Table:
     """Split and check a block, or raise InputError at the first line that is wrong."""
+    if block.columns:
+        table = build_table(block, ((number, block.cells(number, line), True) for number, line in block.lines))
+    else:
+        rows = [(number, line.split("\t"), " " in line or len(line) > MAX_WORD_LENGTH) for number, line in block.lines]
+        table = build_table(block, rows)
+    if len(block.lines) > _MAX_BLOCK_LINES:
+        raise InputError.at(block.source, block.lines[-1][0], f"the sentence has more than {_MAX_BLOCK_LINES:,} rows")
+    return table
+
+
+def build_table(block: Block, rows: Iterable[tuple[int, list[str], bool]]) -> Table:
+    """Check rows, each given as its line number, its cells, and whether these may be padded or too long."""
     table = Table(block, [], [], [], [])
     row_of = {"0": -1}
     ranges = []
-    for number, line in block.lines:
-        row = line.split("\t")
-        if len(row) != 10 or " " in line or "" in row or len(line) > MAX_WORD_LENGTH:
+    spaces = set()  # the rows that hold white space alone, which some tokenizers make a word of
+    number = 0
+    for number, row, irregular in rows:
+        is_space = False
+        if irregular or len(row) != 10 or "" in row or row[FORM].isspace() or row[LEMMA].isspace():
+            is_space = len(row) > LEMMA and row[FORM].isspace() and row[LEMMA].strip() in ("", "_")
             row = _tidy(row, block.source, number)
         word_id = row[ID]
         if not (word_id.isascii() and word_id.isdigit() and word_id[0] != "0" and len(word_id) < 10):
@@ -95,13 +153,13 @@ def parse_table(block: Block) -> Table:
             raise InputError.at(block.source, number, f"ID {word_id} is used twice{hint}")
         if len(table.rows) == MAX_WORDS:
             raise InputError.at(block.source, number, f"the sentence is longer than the limit of {MAX_WORDS:,} words")
+        if is_space:
+            spaces.add(len(table.rows))
         row_of[word_id] = len(table.rows)
         table.rows.append(row)
         table.line_numbers.append(number)
-    if len(block.lines) > _MAX_BLOCK_LINES:
-        raise InputError.at(block.source, number, f"the sentence has more than {_MAX_BLOCK_LINES:,} rows")
-    if not table.rows:
-        raise InputError.at(block.source, block.lines[0][0], "the sentence has no words")
+    if len(table.rows) == len(spaces):
+        raise InputError.at(block.source, number, "the sentence has no words")
 
     for index, row in enumerate(table.rows):
         if row[HEAD] not in row_of:
@@ -117,7 +175,30 @@ def parse_table(block: Block) -> Table:
             raise InputError.at(block.source, number, f"the range {row[ID]} does not cover words of its own")
         covered = last
         table.ranges.append((row_of[str(first)], row_of[str(last)] + 1, row))
-    return table
+    for index in spaces:
+        if index and "SpaceAfter=No" in (before := table.rows[index - 1])[MISC]:
+            before[MISC] = "|".join(pair for pair in before[MISC].split("|") if pair != "SpaceAfter=No") or "_"
+    return without_rows(table, spaces) if spaces else table
+
+
+def without_rows(table: Table, unwanted: Collection[int]) -> Table:
+    """A word that goes hands its dependents to its head. A multiword token that loses a word falls apart."""
+    kept = [index for index in range(len(table.rows)) if index not in unwanted]
+    new_index = {-1: -1} | {old: new for new, old in enumerate(kept)}
+    smaller = Table(table.block, [], [table.line_numbers[index] for index in kept], [], [])
+    for index in kept:
+        head = table.heads[index]
+        while head in unwanted:
+            head = table.heads[head]
+        row = list(table.rows[index])
+        row[HEAD] = table.rows[head][ID] if head >= 0 else "0"
+        smaller.rows.append(row)
+        smaller.heads.append(new_index[head])
+    for first, end, row in table.ranges:
+        if all(index in new_index for index in (first, *range(first, end), end - 1)):
+            smaller.ranges.append((new_index[first], new_index[end - 1] + 1, row))
+    _check_shape(smaller)
+    return smaller
 
 
 def _tidy(row: list[str], source: str, number: int) -> list[str]:
@@ -126,7 +207,7 @@ def _tidy(row: list[str], source: str, number: int) -> list[str]:
         if _SPACED_ROW.match(row[0]):
             raise InputError.at(source, number, "columns must be separated by tabs")
         raise InputError.at(source, number, "this is not CoNLL-U: expected a row of 10 tab-separated columns")
-    row = [cell.strip() for cell in row]
+    row = [cell.strip() or ("_" if cell and column == FORM else "") for column, cell in enumerate(row)]
     if not (2 if _RANGE.fullmatch(row[ID]) else 8) <= len(row) <= 10:
         raise InputError.at(source, number, f"the row has {len(row)} columns, but CoNLL-U has 10")
     row += ["_"] * (10 - len(row))
@@ -151,7 +232,9 @@ def _check_shape(table: Table) -> None:
             cycle = [row]
             while heads[cycle[-1]] != row:
                 cycle.append(heads[cycle[-1]])
-            path = " -> ".join([table.rows[member][ID] for member in cycle[:10]] + ["..."] * (len(cycle) > 10))
+            path = " -> ".join(table.rows[member][ID] for member in cycle[:10])
+            if len(cycle) > 10:
+                path += " -> ..."
             raise table.error(row, f"the heads form a cycle: {path} -> {table.rows[row][ID]}")
     if len(heads) > MAX_DEPENDENTS:
         counts = Counter(heads)

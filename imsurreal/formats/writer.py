@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
+from imsurreal.formats.rows import one_line
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Word
+from imsurreal.syntax.word import VERBATIM
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -18,7 +20,7 @@ _RELATION_OF_ADDED = {"ADP": "case", "AUX": "aux", "DET": "det", "PART": "mark",
 
 def submission(sent_id: str | int, text: str) -> str:
     """One sentence in the shared task's submission format."""
-    return f"# sent_id = {sent_id}\n# text = {text}\n\n"
+    return f"# sent_id = {sent_id}\n# text = {one_line(text)}\n\n"
 
 
 def to_token_list(draft: Draft, number: int = 1) -> "TokenList":
@@ -43,14 +45,15 @@ def to_token_list(draft: Draft, number: int = 1) -> "TokenList":
             is_root = order[place] == root
             relation = "root" if is_root else _ud_relation(word)
             kept = word.added or word.relation.lower() in (relation, "root", "_")
+            features = sorted((feature for feature in word.features if feature != VERBATIM), key=str.lower)
             tokens.append(
                 Token(
                     id=place + 1,
                     form=_tidy(forms[place]),
-                    lemma=_tidy(word.lemma),
+                    lemma="_" if word.form else _tidy(word.lemma),
                     upos=_tidy(word.upos, "_"),
                     xpos=_tidy(word.xpos, "_"),
-                    feats=_tidy("|".join(sorted(word.features, key=str.lower)), "_") or None,
+                    feats=_tidy("|".join(features), "_") if features else None,
                     head=0 if is_root else ids[tree.heads[order[place]]],
                     deprel=relation,
                     deps=None,
@@ -63,8 +66,8 @@ def to_token_list(draft: Draft, number: int = 1) -> "TokenList":
 
 
 def _tidy(cell: str, space: str = " ") -> str:
-    """UD allows single spaces in forms and lemmas, and none in tags."""
-    return space.join(cell.split())
+    """UD allows single spaces in forms and lemmas, and none in tags. No cell may be empty."""
+    return space.join(cell.split()) or "_"
 
 
 def _ud_relation(word: Word) -> str:
@@ -89,8 +92,8 @@ class Writer(Protocol):
 
 
 OUTPUT_FORMATS: dict[str, Writer] = {
-    "text": lambda draft, number, comments=(): (draft.text if draft else "") + "\n",
-    "tokens": lambda draft, number, comments=(): (" ".join(draft.tokens) if draft else "") + "\n",
+    "text": lambda draft, number, comments=(): (one_line(draft.text) if draft else "") + "\n",
+    "tokens": lambda draft, number, comments=(): (one_line(" ".join(draft.tokens)) if draft else "") + "\n",
     "sr": lambda draft, number, comments=(): submission(number, " ".join(draft.tokens) if draft else ""),
     "conllu": _as_conllu,
 }
@@ -112,7 +115,9 @@ def shared_task_rows(draft: Draft, rows: Sequence[int], *, forms: bool, ids: boo
     lines = []
     for number in rows:
         word, place = tree.words[number], places.get(number)
-        features = [f"lin={word.lin:+d}"] * (word.lin != 0) + sorted(word.features, key=str.lower)
+        features = sorted(word.features, key=str.lower)
+        if word.lin:
+            features.insert(0, f"lin={word.lin:+d}")
         if ids and place is not None:
             features.append(f"original_id={place + 1}")
         form = draft.forms[place] if forms and draft.forms is not None and place is not None else "_"
@@ -126,7 +131,9 @@ def as_prediction(draft: Draft, number: int) -> str:
     """An ordered draft as the next `pred` reads it. The `predicted` comment lists what stages have supplied."""
     fields = [name for name in ("order", "forms", "contractions") if getattr(draft, name) is not None]
     comments = [f"sent_id = {draft.tree.sent_id or number}", f"text = {' '.join(draft.tokens)}"]
-    comments += [f"predicted = {' '.join(fields)}"] + [f"spaced = {draft.text}"] * (draft.spaces is not None)
+    comments.append(f"predicted = {' '.join(fields)}")
+    if draft.spaces is not None:
+        comments.append(f"spaced = {draft.text}")
     silent = [word for word in range(len(draft.tree)) if draft.tree.words[word].silent]
     rows = shared_task_rows(draft, [*draft.sequence, *silent], forms=True, ids=False, aligned=False)
     return "".join(f"# {comment}\n" for comment in comments) + rows

@@ -23,11 +23,14 @@ def moses_spaces(tokens: Sequence[str], language: str | None) -> tuple[bool, ...
 
 def moses_text(tokens: Sequence[str], language: str | None) -> str:
     """The tokens as running text."""
-    return "".join(token + " " * space for token, space in zip(tokens, moses_spaces(tokens, language))).rstrip()
+    return "".join(
+        token + " " if space else token for token, space in zip(tokens, moses_spaces(tokens, language))
+    ).rstrip()
 
 
 def detokenize_file(path: FilePath, language: str | None) -> Iterator[str]:
     """Stream the sentences of any output file as running text."""
+    _detokenizer(language or "")  # warns of an unknown language even if the file is empty
     return (moses_text(output.tokens, language) for output in read_outputs(path))
 
 

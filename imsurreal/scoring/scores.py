@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from imsurreal.errors import InputError
+from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.files import FilePath, display_name
+from imsurreal.formats.goeswith import TYPO
 from imsurreal.formats.outputs import Output, read_in_step
+from imsurreal.scoring.blemishes import Blemishes, count_blemishes
 from imsurreal.scoring.bleu import bleu_of_counts, corpus_counts
 from imsurreal.scoring.bootstrap import SAMPLES, Comparison, bleu_interval, paired_test
 from imsurreal.scoring.metrics import dist, exact, nist, nltk_bleu
 from imsurreal.scoring.order import match_order
 from imsurreal.scoring.retokenize import is_running_text, retokenize
+from imsurreal.scoring.word_accuracy import WordAccuracy, analyses_in, word_accuracies
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.word import VERBATIM
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +44,9 @@ class Scores:
     ems: float | None = None
     emf: float | None = None
     against: Comparison | None = None
+    blemishes: Blemishes | None = None
+    seen: WordAccuracy | None = None  # these two need the training files
+    unseen: WordAccuracy | None = None
 
 
 def score_drafts(
@@ -60,18 +67,33 @@ def score_files(
     units: tuple[Unit, Unit] = ("token", "token"),
     detokenized: bool | None = None,
     seed: int = 1,
+    train: Sequence[FilePath] = (),
 ) -> Scores:
     """Score an output file, and test it against a second one if that is given.
 
     `units` says what is compared on the gold side and on the predicted side. `detokenized` says whether outputs
-    without trees are running text; None finds out.
+    without trees are running text; None finds out. `train` tells seen words from unseen ones.
     """
     paths = [gold, predicted] if against is None else [gold, predicted, against]
-    files = list(zip(*read_in_step(paths, gold_first=True)))
+    if [*paths, *train].count("-") > 1:
+        raise SettingError("only one file can be standard input")
+    rows = list(read_in_step(paths, gold_first=True))
+    while rows and rows[-1][0].label().is_blank_line and not any(output.sentence for output in rows[-1]):
+        rows.pop()
+    files = list(zip(*rows))
     if not files:
         raise InputError(f"{display_name(gold)} holds no sentence to score against")
     running = [_diagnose(files[0], file, path, units, detokenized) for file, path in zip(files[1:], paths[1:])]
     scores, counts = _score(files[0], files[1], units, running[0], seed)
+    if train:
+        inflected = _inflected(files[0], files[1])
+        if inflected is None:
+            raise InputError(
+                f"word accuracy needs trees with forms in both {display_name(gold)} and {display_name(predicted)}: "
+                "score the output of `realize --to conllu` against a UD file"
+            )
+        seen, unseen = word_accuracies(*inflected, analyses_in(train))
+        scores = replace(scores, seen=seen, unseen=unseen)
     if against is None:
         return scores
     other = corpus_counts(*_sides(files[0], files[2], units, running[1]))
@@ -128,7 +150,8 @@ def _score(
     references, hypotheses = ([line.lower() for line in side] for side in cased)
     counts = corpus_counts(references, hypotheses)
     ems, emf = _order_scores(gold, predicted)
-    compared = "/".join(dict.fromkeys(units)) + ",retokenized" * running
+    compared = "/".join(dict.fromkeys(units)) + (",retokenized" if running else "")
+    inflected = None if "lemma" in units else _inflected(gold, predicted)
     scores = Scores(
         sentences=len(gold),
         bleu=nltk_bleu(references, hypotheses),
@@ -142,6 +165,7 @@ def _score(
         retokenized=running,
         ems=ems,
         emf=emf,
+        blemishes=count_blemishes(*inflected) if inflected else None,
     )
     if units == ("token", "token") and (attested := _texts(gold, False)) and (texts := _texts(predicted, running)):
         scores = replace(
@@ -153,11 +177,30 @@ def _score(
     return scores, counts
 
 
+def _inflected(gold: Sequence[Output], predicted: Sequence[Output]) -> tuple[list[Draft], list[Draft | None]] | None:
+    """The drafts of both sides, if they have trees and forms. None among the predicted ones is a skipped sentence."""
+    for side in (gold, predicted):
+        if any(output.sentence and not output.draft for output in side):
+            return None
+        if not any(output.draft and output.draft.forms for output in side):
+            return None
+    pairs = [(attested.draft, output.draft) for attested, output in zip(gold, predicted) if attested.draft]
+    return [attested for attested, _ in pairs], [draft for _, draft in pairs]
+
+
 def _texts(outputs: Sequence[Output], running: bool) -> list[str] | None:
     """The sentences as running text, or None if their spacing is not known."""
     if not running and not any(output.draft and output.draft.spaces is not None for output in outputs):
         return None
     return [_single_spaced(output.draft.text if output.draft else output.sentence) for output in outputs]
+
+
+def _comparable(draft: Draft) -> Draft:
+    """The draft without the features by which `Sentence.input_words` differ from the reference's."""
+    words, ignored = draft.tree.words, {TYPO, VERBATIM}
+    if all(ignored.isdisjoint(word.features) for word in words):
+        return draft
+    return draft.with_words([word._replace(features=tuple(sorted(set(word.features) - ignored))) for word in words])
 
 
 def _order_scores(gold: Sequence[Output], predicted: Sequence[Output]) -> tuple[float | None, float | None]:
@@ -166,7 +209,7 @@ def _order_scores(gold: Sequence[Output], predicted: Sequence[Output]) -> tuple[
     trees = sum(draft is not None for _, draft in pairs)
     if not trees or any(output.sentence and not output.draft for output in predicted):
         return None, None
-    matches = [match_order(*pair) for pair in pairs]
+    matches = [match_order(_comparable(attested), draft and _comparable(draft)) for attested, draft in pairs]
     same = sum(match.same_tree for match in matches)
     if 2 * same <= trees:
         logger.info("There is no EMS or EMF: the predicted trees are not the gold ones, as deep trees are not UD's.")
