@@ -41,6 +41,13 @@ def reloaded_score(path, dev_file):
     return score
 
 
+def score_without_weights(path, dev_file):
+    saved = load_model(path)
+    saved.stages[0].weights = {name: np.zeros_like(array) for name, array in saved.stages[0].weights.items()}
+    save_model(saved, path)
+    return stage_score(path, dev_file)
+
+
 @pytest.mark.parametrize("encoder", ENCODERS)
 def test_each_encoder_hears_what_its_design_lets_it(encoder, tmp_path):
     """A rule that the encoder cannot hear is kept by chance, half of the time."""
@@ -85,10 +92,15 @@ def test_each_stage_owes_its_score_to_its_network(task, changes, least, trained,
     track = "deep" if task in ("gen", "tsp2") else "shallow"
     path = trained({"max_step": 600, "lexicon": False, "beam_size": 4} | changes, tasks=[task], track=track)
     assert reloaded_score(path, dev_file) > least
-    saved = load_model(path)
-    saved.stages[0].weights = {name: np.zeros_like(array) for name, array in saved.stages[0].weights.items()}
-    save_model(saved, path)
-    assert stage_score(path, dev_file) < least
+    assert score_without_weights(path, dev_file) < least
+
+
+@pytest.mark.parametrize(("task", "least"), [("lin", 85), ("gen", 70), ("inf", 93), ("con", 95)])
+def test_each_strict_stage_owes_its_score_to_its_network(task, least, trained, dev_file):
+    changes = {"max_step": 600, "beam_size": 4, "width": 32}
+    path = trained(changes, tasks=[task], track="deep" if task == "gen" else "shallow", recipe="sr19-strict")
+    assert reloaded_score(path, dev_file) > least
+    assert score_without_weights(path, dev_file) < least
 
 
 @pytest.mark.parametrize("decoder", DECODERS)

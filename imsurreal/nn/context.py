@@ -9,6 +9,7 @@ from typing import Any
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import BiLSTM, Linear, join, side_by_side, take
+from imsurreal.nn.projection import Projection
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
@@ -58,6 +59,10 @@ class ContextEncoder:
         self._encoder = Encoder(weights, settings, tables)
         inputs, self.size = self._encoder.size, settings.width
         self._lstm = BiLSTM(weights, "sentence", inputs, self.size) if settings.context == "bilstm" else None
+        self._projection = Projection(weights, settings, inputs) if settings.context == "bilstm-added" else None
+        if self._projection is not None:
+            self.size = self._projection.size
+            self._lstm = BiLSTM(weights, "sentence", self.size, self.size, joined=True)
         if self._lstm is None:
             vocabulary = Vocabulary([*tables["spellings"], *_DISTANCES, *_REPEATS])
             self._numbers = lru_cache(CACHED_WORDS)(
@@ -72,6 +77,9 @@ class ContextEncoder:
         tokens, heads = draft.tokens, draft.tree.heads
         order = [draft.sequence[span.start] for span in draft.spans] if draft.contractions else list(draft.sequence)
         words = self._encoder(draft.tree, training)
+        if self._lstm is not None and self._projection is not None:
+            words = self._projection(words)
+            return drop(take(words, order) + self._lstm(words, [order]), training)
         if self._lstm is not None:
             return drop(self._lstm(words, [order]), training)
 

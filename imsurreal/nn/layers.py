@@ -15,7 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imsurreal.nn.engine import dy
+from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
+
+BLOCKED = -1e9  # added to a score, so that a softmax gives it nothing
 
 take = dy.pick_batch_elems  # some columns of a matrix, by a list of their numbers
 join = dy.concatenate_to_batch  # a list of matrices, side by side
@@ -104,9 +107,20 @@ def attend(values: dy.Expression, energies: dy.Expression, members: dy.Expressio
 
 class Linear:
     def __init__(
-        self, weights: Weights, name: str, inputs: int, outputs: int, *, bias: bool = True, gain: float = 1.0
+        self,
+        weights: Weights,
+        name: str,
+        inputs: int,
+        outputs: int,
+        *,
+        bias: bool = True,
+        gain: float = 1.0,
+        orthonormal: bool = False,
     ) -> None:
-        self.matrix = weights.matrix(f"{name}.matrix", outputs, inputs, gain)
+        if orthonormal:
+            self.matrix = weights.orthonormal(f"{name}.matrix", outputs, inputs)
+        else:
+            self.matrix = weights.matrix(f"{name}.matrix", outputs, inputs, gain)
         self.bias = weights.vector(f"{name}.bias", outputs) if bias else None
         # With such heights, DyNet's product with one or two columns thrashes the cache and is slower than with three.
         self._pad = outputs % 256 == 0 and inputs > 64
@@ -115,6 +129,15 @@ class Linear:
         if self._pad and (count := column_count(columns)) < 3:
             return take(self(take(columns, [0, count - 1, 0])), list(range(count)))
         return self.matrix * columns if self.bias is None else dy.affine_transform([self.bias, self.matrix, columns])
+
+
+class MLP:
+    def __init__(self, weights: Weights, name: str, inputs: int, hidden: int, outputs: int) -> None:
+        self._hidden = Linear(weights, f"{name}.hidden", inputs, hidden)
+        self._output = Linear(weights, f"{name}.output", hidden, outputs)
+
+    def __call__(self, columns: dy.Expression, training: TrainingMode | None) -> dy.Expression:
+        return self._output(drop(dy.tanh(self._hidden(columns)), training))
 
 
 class State(NamedTuple):
@@ -171,12 +194,17 @@ class LSTM:
             new = new + (memory if forgotten else dy.cmult(take(opened, where[FORGET]), memory))
         return State(dy.cmult(take(opened, where[OUTPUT]), dy.tanh(new)), new)
 
-    def read(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> tuple[dy.Expression, list[list[int]]]:
-        """Run over sequences of column numbers. Return all outputs, and each sequence's columns among them."""
+    def read(
+        self, columns: dy.Expression, sequences: Sequence[Sequence[int]], starts: State | None = None
+    ) -> tuple[dy.Expression, list[list[int]]]:
+        """Run over sequences of column numbers. Return all outputs, and each sequence's columns among them.
+
+        `starts` may give a state for each sequence to go on from.
+        """
         projected = self.project(columns)
         live = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
         where: list[list[int]] = [[] for _ in sequences]
-        outputs, state, filled = [], None, 0
+        outputs, state, filled = [], starts and starts.select(live), 0
         for time in range(len(sequences[live[0]])):
             if len(sequences[live[-1]]) <= time:
                 live = [index for index in live if len(sequences[index]) > time]
@@ -220,19 +248,23 @@ class LSTM:
 
 
 class BiLSTM:
-    """The two directions' outputs are summed, as in the dissertation."""
+    """The two directions' outputs are summed, as in the dissertation, or are half as large and `joined` end to end."""
 
-    def __init__(self, weights: Weights, name: str, inputs: int, size: int) -> None:
-        self._forward = LSTM(weights, f"{name}.forward", inputs, size)
-        self._backward = LSTM(weights, f"{name}.backward", inputs, size)
+    def __init__(self, weights: Weights, name: str, inputs: int, size: int, *, joined: bool = False) -> None:
+        self._forward = LSTM(weights, f"{name}.forward", inputs, size // 2 if joined else size)
+        self._backward = LSTM(weights, f"{name}.backward", inputs, size - size // 2 if joined else size)
+        self._joined = joined
+
+    def _merged(self, ahead: dy.Expression, back: dy.Expression) -> dy.Expression:
+        return dy.concatenate([ahead, back]) if self._joined else ahead + back
 
     def __call__(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> dy.Expression:
         """One column for each item of each sequence, end to end."""
         ahead, where_ahead = self._forward.read(columns, sequences)
         back, where_back = self._backward.read(columns, [sequence[::-1] for sequence in sequences])
         ahead = take(ahead, [column for places in where_ahead for column in places])
-        return ahead + take(back, [column for places in where_back for column in reversed(places)])
+        return self._merged(ahead, take(back, [column for places in where_back for column in reversed(places)]))
 
     def summarize(self, columns: dy.Expression, sequences: Sequence[Sequence[int]]) -> dy.Expression:
         backwards = [sequence[::-1] for sequence in sequences]
-        return self._forward.summarize(columns, sequences) + self._backward.summarize(columns, backwards)
+        return self._merged(self._forward.summarize(columns, sequences), self._backward.summarize(columns, backwards))

@@ -1,6 +1,7 @@
 """Adam, in a form that can be resumed exactly.
 
-DyNet cannot save Adam's moments, so they start afresh at every checkpoint, in an unbroken run as well.
+DyNet cannot save Adam's moments, so they start afresh at every checkpoint, in an unbroken run as well. With
+`keep_moments` they start afresh only when a run is resumed, which then differs from an unbroken one.
 """
 
 import math
@@ -13,7 +14,7 @@ _ROWS_AT_ONCE = 2_000
 
 
 class Optimizer:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, clip: float = 5.0) -> None:
         self._adam = dy.AdamTrainer(weights.collection, beta_2=_BETA_2)
         # DyNet's bias correction counts updates from the very start and ignores restarts. Run it out on no
         # parameters, which is quick, and correct by the updates since the last restart instead.
@@ -33,7 +34,7 @@ class Optimizer:
                     every_row = dy.lookup_batch(table, list(range(start, min(start + _ROWS_AT_ONCE, rows))))
                     (dy.sum_batches(dy.sum_elems(every_row)) * 0).backward()
         self._adam.update()
-        self._adam.set_clip_threshold(5)
+        self._adam.set_clip_threshold(clip)
         self._updates = 0
 
     def restart(self) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from imsurreal.nn.attending import AttendingDecoder, PointerEditor, character_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import (
     LSTM,
@@ -30,6 +31,8 @@ _OUTSIDE, _UNKNOWN = 0, 1  # letter numbers
 
 def spelling_tables(pairs: Iterable[tuple[str, str]], settings: Settings) -> dict[str, Any]:
     """The letters that are read and the labels that are predicted, from distinct (source, target) pairs."""
+    if settings.speller == "attention":
+        return character_tables(pairs)
     alphabet: Counter[str] = Counter()
     labels = Counter([KEEP, DELETE])
     for source, target in pairs:
@@ -115,7 +118,7 @@ class TagSpeller(_Speller):
 
 
 class StepSpeller(_Speller):
-    """The paper's decoder: an LSTM emits one operation after another, while a pointer moves over a BiLSTM's letters."""
+    """An LSTM emits one operation after another, while a pointer moves over a BiLSTM's letters."""
 
     LETTER_SIZE = 64
     MOST_WRITTEN = 30  # letters added to one word, so that decoding ends whatever the network says
@@ -179,7 +182,8 @@ class StepSpeller(_Speller):
                     spellings[word] += step[1]
                     written[word] += 1
                 else:
-                    spellings[word] += sources[word][read[word] : read[word] + 1] * (step != DELETE)
+                    if step != DELETE:
+                        spellings[word] += sources[word][read[word] : read[word] + 1]
                     read[word] += 1
             going = [column for column, word in enumerate(live) if read[word] <= len(sources[word])]
             if 0 < len(going) < len(live):
@@ -190,5 +194,7 @@ class StepSpeller(_Speller):
 
 def make_speller(
     weights: Weights, settings: Settings, tables: dict[str, Any], context_size: int
-) -> TagSpeller | StepSpeller:
+) -> TagSpeller | StepSpeller | AttendingDecoder:
+    if settings.speller == "attention":
+        return PointerEditor(weights, tables, context_size, settings.width)
     return (TagSpeller if settings.speller == "tags" else StepSpeller)(weights, tables, context_size)

@@ -13,20 +13,31 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 class Weights:
-    def __init__(self, source: Arrays | int) -> None:
-        """`source` is the saved arrays, or a seed."""
+    def __init__(self, source: Arrays | int, *, glorot: bool = False) -> None:
+        """`source` is the saved arrays, or a seed. With `glorot`, matrices and embeddings get DyNet's own scales."""
+        self._glorot = glorot
         self.collection = dy.ParameterCollection()
         self.parameters: dict[str, dy.Parameters | dy.LookupParameters] = {}
         self._source = np.random.default_rng(source) if isinstance(source, int) else source
 
     def matrix(self, name: str, rows: int, columns: int, gain: float = 1.0) -> dy.Parameters:
-        return self._dense(name, self._values(name, (rows, columns), gain * math.sqrt(3 / columns)))
+        scale = math.sqrt(6 / (rows + columns)) if self._glorot else gain * math.sqrt(3 / columns)
+        return self._dense(name, self._values(name, (rows, columns), scale))
+
+    def orthonormal(self, name: str, rows: int, *widths: int) -> dy.Parameters:
+        """Matrices of these widths, side by side. Each starts as the orthonormal one nearest to a random one."""
+        values = self._values(name, (rows, sum(widths)), 1.0)
+        if isinstance(self._source, np.random.Generator):
+            blocks = np.hsplit(values, np.cumsum(widths[:-1], dtype=int))
+            factors = (np.linalg.svd(block, full_matrices=False) for block in blocks)
+            values = np.hstack([left @ right for left, _, right in factors])
+        return self._dense(name, values)
 
     def vector(self, name: str, size: int, scale: float = 0.0, centre: NDArray[Any] | float = 0.0) -> dy.Parameters:
         return self._dense(name, self._values(name, (size,), scale, centre))
 
     def embeddings(self, name: str, entries: int, size: int, scale: float = 0.1) -> dy.LookupParameters:
-        values = self._values(name, (entries, size), scale)
+        values = self._values(name, (entries, size), math.sqrt(3 / size) if self._glorot else scale)
         table = self.parameters[name] = self.collection.add_lookup_parameters(values.shape, init=0)
         for row, vector in enumerate(values):
             table.init_row(row, vector.tolist())  # lists cross into DyNet faster than arrays do

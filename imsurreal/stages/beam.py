@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from imsurreal.errors import SettingError
 from imsurreal.nn.engine import dy
+from imsurreal.nn.projection import Projection
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables
-from imsurreal.stages.decoder import SIDES, Decoder
+from imsurreal.stages.decoder import SIDES, BeamDecoder, Decoder
+from imsurreal.stages.glimpse import GlimpseDecoder
 from imsurreal.stages.order import Order, Ranking, TourLayout
 from imsurreal.syntax.draft import Reference
 
@@ -36,7 +38,18 @@ class BeamOrder(Order):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         names = [name for name in SIDES if name in settings.decoders and not (self.whole and name == "h2d")]
-        self.decoders = {name: Decoder(weights, name, self.encoder.size, settings.width) for name in names}
+        inputs, always = self.encoder.size, settings.hinge_when_best
+        self._projection = Projection(weights, settings, inputs) if settings.pointer == "glimpse" else None
+        self.decoders: dict[str, BeamDecoder] = {}
+        for name in names:
+            if self._projection is None:
+                self.decoders[name] = Decoder(weights, name, inputs, settings.width, hinge_when_best=always)
+            else:
+                self.decoders[name] = GlimpseDecoder(weights, name, self._projection.size, hinge_when_best=always)
+
+    def _encode(self, layout: TourLayout, training: TrainingMode | None) -> dy.Expression:
+        encoded = self.encoder(layout.tree, training)
+        return encoded if self._projection is None else self._projection(encoded)
 
     def _width(self, layout: TourLayout) -> int:
         return beam_width(layout, self.settings.beam_size)
@@ -45,14 +58,14 @@ class BeamOrder(Order):
         layout = TourLayout(reference.tree, whole=self.whole)
         if not layout.tours:
             return None
-        encoded, gold = self.encoder(layout.tree, training), layout.orders_in(reference.ordered.sequence)
+        encoded, gold = self._encode(layout, training), layout.orders_in(reference.ordered.sequence)
         width = self._width(layout)
         losses = [each.loss(encoded, layout, width, gold, guided=self.whole) for each in self.decoders.values()]
         terms = [term for loss in losses for term in loss]
         return dy.esum(terms) if terms else None
 
     def rankings(self, layout: TourLayout, count: int) -> list[Ranking]:
-        encoded = self.encoder(layout.tree, None)
+        encoded = self._encode(layout, None)
         beams = [each.search(encoded, layout, self._width(layout)).results for each in self.decoders.values()]
         return [vote(of_tour, count) for of_tour in zip(*beams)]
 
@@ -60,7 +73,7 @@ class BeamOrder(Order):
         return [ranking[0][1] for ranking in self.rankings(layout, 1)]
 
     def total(self, layout: TourLayout, orders: list[list[int]]) -> float:
-        encoded, width = self.encoder(layout.tree, None), self._width(layout)
+        encoded, width = self._encode(layout, None), self._width(layout)
         return sum(sum(each.search(encoded, layout, width, orders).gold_scores) for each in self.decoders.values())
 
 

@@ -78,17 +78,23 @@ def insert(draft: Draft, insertions: Sequence[Insertion]) -> Draft:
 class _Sides:
     """A pair of LSTMs and a classifier, for one side of the heads or for both. A row is one side of one head."""
 
-    def __init__(self, weights: Weights, name: str, sides: list[int], inputs: int, size: int, actions: int) -> None:
+    def __init__(
+        self, weights: Weights, name: str, sides: list[int], inputs: int, size: int, actions: int, settings: Settings
+    ) -> None:
         self.sides, self.size = sides, size
+        self._sees_head = settings.side_context == "head"
         self.symbols = weights.embeddings(f"{name}.symbols", actions, size, 0.5)  # number 0 is the end of the subtree
         self.as_dependent = Linear(weights, f"{name}.dependent", inputs, size) if inputs != size else lambda x: x
-        self._as_head = Linear(weights, f"{name}.head", inputs, len(sides) * size)
+        self._as_head = Linear(weights, f"{name}.head", inputs, len(sides) * size) if self._sees_head else None
         self.forward, self.backward = (LSTM(weights, f"{name}.{way}", size, size) for way in ("forward", "backward"))
-        self.hidden = Linear(weights, f"{name}.hidden", 2 * size + inputs, 2 * size + 8)
-        self.output = Linear(weights, f"{name}.actions", 2 * size + 8, actions)
+        seen, hidden = (2 * size + inputs, 2 * size + 8) if self._sees_head else (2 * size, settings.width)
+        self.hidden = Linear(weights, f"{name}.hidden", seen, hidden)
+        self.output = Linear(weights, f"{name}.actions", hidden, actions)
 
     def starts(self, words: dy.Expression) -> dy.Expression:
-        """What the forward LSTM reads first, (size, rows)."""
+        """What the forward LSTM reads for the head, (size, rows)."""
+        if self._as_head is None:
+            return take(self.as_dependent(words), [head for head in range(column_count(words)) for _ in self.sides])
         return recut(self._as_head(words), self.size)
 
     def upcoming(self, members: dy.Expression, rows: list[list[int]]) -> tuple[dy.Expression, list[list[int]]]:
@@ -100,7 +106,9 @@ class _Sides:
         return outputs, [next(found)[::-1] if len(row) > 1 else where[0] for row in rows]
 
     def logits(self, parts: list[dy.Expression], training: TrainingMode | None) -> dy.Expression:
-        return self.output(drop(dy.tanh(self.hidden(dy.concatenate(parts))), training))
+        """`parts` are the outputs of the forward and the backward LSTM, and the heads."""
+        seen = dy.concatenate(parts if self._sees_head else parts[:2])
+        return self.output(drop(dy.tanh(self.hidden(seen)), training))
 
 
 class Completion(Stage):
@@ -115,10 +123,12 @@ class Completion(Stage):
         self._actions = {word: action for action, word in enumerate(self._words, 1)}
         size, actions = self._encoder.size, len(self._words) + 1
         if settings.joint_sides:
-            self._networks = [_Sides(weights, "both", [LEFT, RIGHT], size, 5 * size // 8, actions)]
+            self._networks = [_Sides(weights, "both", [LEFT, RIGHT], size, 5 * size // 8, actions, settings)]
         else:
             sides = {"left": LEFT, "right": RIGHT}
-            self._networks = [_Sides(weights, name, [side], size, size, actions) for name, side in sides.items()]
+            self._networks = [
+                _Sides(weights, name, [side], size, size, actions, settings) for name, side in sides.items()
+            ]
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -139,6 +149,15 @@ class Completion(Stage):
         counts = Counter(word for part in treebanks for each in part for word in each.gold.tree.words if word.added)
         words = sorted([word.lemma, word.upos] for word, count in counts.items() if count >= settings.min_count)
         return context_tables(cls.inputs(treebanks), settings) | {"function_words": words}
+
+    def _primed(self, network: _Sides, words: dy.Expression, draft: Draft) -> State | None:
+        """Each row's forward state before the head. As in the paper, it may have read a summary of the other side."""
+        if self.settings.side_context == "head":
+            return None
+        other = next(each for each in self._networks if -network.sides[0] in each.sides)
+        rows = _as_places(draft, outward(draft, [-side for side in network.sides]))
+        upcoming, beyond = other.upcoming(other.as_dependent(words), rows)
+        return network.forward.step(network.forward.project(take(upcoming, [row[0] for row in beyond])), None)
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression:
         gold, given = reference.gold, reference.ordered
@@ -168,7 +187,7 @@ class Completion(Stage):
                 heads += [rows[row][0]] * len(sequence)
                 sequences.append(sequence)
             inputs = [dependents, network.starts(words), dy.lookup_batch(network.symbols, written or [0])]
-            passed, where = network.forward.read(join(inputs), sequences)
+            passed, where = network.forward.read(join(inputs), sequences, self._primed(network, words, given))
             passed = take(passed, [column for columns in where for column in columns])
             logits = network.logits([passed, take(upcoming, nexts), take(words, heads)], training)
             losses.append(dy.sum_batches(cross_entropy(logits, actions)))
@@ -178,18 +197,20 @@ class Completion(Stage):
         draft = draft.without_added()
         words, insertions = self._encoder(draft, None), []
         for network in self._networks:
-            rows = outward(draft, network.sides)
-            for row, pointer, action in self._decode(network, words, _as_places(draft, rows)):
+            rows, primed = outward(draft, network.sides), self._primed(network, words, draft)
+            for row, pointer, action in self._decode(network, words, _as_places(draft, rows), primed):
                 direction = network.sides[row % len(network.sides)]
                 insertions.append(Insertion(rows[row][0], direction, rows[row][pointer], self._words[action - 1]))
         return insert(draft, insertions[:MOST_IN_A_SENTENCE])
 
-    def _decode(self, network: _Sides, words: dy.Expression, rows: list[list[int]]) -> list[tuple[int, int, int]]:
+    def _decode(
+        self, network: _Sides, words: dy.Expression, rows: list[list[int]], primed: State | None
+    ) -> list[tuple[int, int, int]]:
         """The row, pointer and action of each word written. All rows take their steps together."""
         dependents = network.as_dependent(words)
         upcoming, beyond = network.upcoming(dependents, rows)
         live, pointers, in_gap, written = list(range(len(rows))), [0] * len(rows), [0] * len(rows), []
-        state: State = network.forward.step(network.forward.project(network.starts(words)), None)
+        state: State = network.forward.step(network.forward.project(network.starts(words)), primed)
         bonus = dy.inputVector([0.0] + [self.settings.insertion_bonus] * len(self._words))
         while True:
             nexts = take(upcoming, [beyond[row][pointers[row]] for row in live])

@@ -10,7 +10,7 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Part, Tables, Treebanks
+from imsurreal.stages.base import Part, Stage, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference, Token
 from imsurreal.syntax.spelling import cased_like, letters
@@ -36,7 +36,7 @@ def _source(forms: Sequence[str], start: int, end: int) -> str:
     return letters(" ".join(forms[start:end]))
 
 
-def _pairs(gold: Draft) -> list[tuple[str, str]]:
+def spelling_pairs(gold: Draft) -> list[tuple[str, str]]:
     return [(_source(gold.words, token.start, token.end), letters(token.form)) for token in gold.contractions or ()]
 
 
@@ -46,9 +46,25 @@ class Contraction(Tagger):
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
-        self._speller = make_speller(weights, settings, tables, self.encoder.size)
         self._known: dict[str, list[str]] = tables["groups"]
         self._beginnings = {group.partition(" ")[0] for group in self._known} if tables["closed"] else None
+
+    def _build(self, weights: Weights, tables: Tables) -> None:
+        super()._build(weights, tables)
+        self._speller = make_speller(weights, self.settings, tables, self.encoder.size)
+
+    def _tags(self, words: dy.Expression) -> list[int]:
+        return best_classes(self.output(words))
+
+    def _contexts(self, words: dy.Expression, groups: Sequence[tuple[int, int]]) -> dy.Expression:
+        """What the speller is told of each group."""
+        return take(words, [start for start, _ in groups])
+
+    @classmethod
+    def variant(cls, settings: Settings) -> type[Stage]:
+        from imsurreal.stages.contract_sequence import SequenceContraction  # it imports this module
+
+        return SequenceContraction if settings.speller == "attention" else cls
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -66,7 +82,7 @@ class Contraction(Tagger):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        pairs = Counter(pair for references in treebanks for each in references for pair in _pairs(each.gold))
+        pairs = Counter(pair for references in treebanks for each in references for pair in spelling_pairs(each.gold))
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for (source, target), count in pairs.items():
             spellings[source][target] = count
@@ -90,7 +106,7 @@ class Contraction(Tagger):
         words = self.encoder(given, training)
         loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
         if tokens := reference.gold.contractions:
-            sources, targets = zip(*_pairs(reference.gold))
+            sources, targets = zip(*spelling_pairs(reference.gold))
             loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, training)
         return loss
 
@@ -98,13 +114,13 @@ class Contraction(Tagger):
         forms, tokens = draft.words, []
         if self._beginnings is None or not self._beginnings.isdisjoint(map(letters, forms)):
             words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
-            groups = {group: _source(forms, *group) for group in find_groups(best_classes(self.output(words)))}
+            groups = {group: _source(forms, *group) for group in find_groups(self._tags(words))}
             known = {group: self._known.get(source, []) for group, source in groups.items()}
             spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
             if self._beginnings is not None:
                 groups = {group: source for group, source in groups.items() if known[group]}
             if asked := [group for group in groups if group not in spellings and len(groups[group]) <= LONGEST_GROUP]:
-                contexts = take(words, [start for start, _ in asked])
+                contexts = self._contexts(words, asked)
                 spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
                 spellings.update(zip(asked, spelt))
             for (start, end), spelling in sorted(spellings.items()):

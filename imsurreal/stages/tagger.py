@@ -20,6 +20,10 @@ class Tagger(Stage):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self.encoder = ContextEncoder(weights, settings, tables)
+        self._build(weights, tables)
+
+    def _build(self, weights: Weights, tables: Tables) -> None:
+        """The layers above the encoder."""
         self.output = Linear(weights, "labels", self.encoder.size, self.labels)
 
     @classmethod

@@ -46,7 +46,10 @@ class StageJob:
 
 
 def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, report: Callable[[Progress], None]) -> None:
-    """Train to the end, from the checkpoint if there is one. A resumed run gives the weights of an unbroken one."""
+    """Train to the end, from the checkpoint if there is one.
+
+    A resumed run gives the weights of an unbroken one, unless the settings keep Adam's moments.
+    """
     from imsurreal.nn.engine import dy
     from imsurreal.nn.optimizer import Optimizer
     from imsurreal.nn.training_mode import TrainingMode
@@ -68,14 +71,16 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
         report(Progress(task, state["step"], schedule.steps, "resumed"))
     else:
         counted = [*data.treebanks, *([list(filter(kind.can_learn_from, extra.sample))] if extra else [])]
-        tables, weights = kind.build_tables(counted, settings), Weights(job.seed)
+        tables = kind.build_tables(counted, settings)
+        weights = Weights(job.seed, glorot=settings.initial_weights == "glorot")
     stage = kind(weights, settings, tables)
-    optimizer, training = Optimizer(weights), TrainingMode(settings.dropout)
+    optimizer, training = Optimizer(weights, settings.clip), TrainingMode(settings.dropout)
     sentences = islice(schedule.sentences(job.seed), state["step"], None)
 
     while not state["done"]:
         start, end = state["step"], min(state["step"] + schedule.eval_every, schedule.steps)
-        optimizer.restart()
+        if not settings.keep_moments:
+            optimizer.restart()
         training.random.seed(f"{job.seed} {start}")
         pending = False
         for step, (training.treebank, reference) in zip(range(start + 1, end + 1), sentences):
@@ -91,7 +96,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
             if step % _REPORT_EVERY == 0:
                 report(Progress(task, step, schedule.steps))
 
-        score, arrays = round(stage.score(data.dev), 4), weights.arrays()
+        score, arrays = round(stage.score(data.dev[: settings.dev_sentences]), 4), weights.arrays()
         improved = best is None or score > best.record["dev"]
         # While the rate decays, later weights are the better bet, and dev is too small to overrule that.
         if best is None or improved or (settings.decay and end == schedule.steps):

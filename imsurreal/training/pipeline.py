@@ -110,7 +110,8 @@ def train(
             if separate:
                 treebanks += 1
         changes = {**changes, "language": language, "treebanks": treebanks}
-        stage_jobs = _plan(asked or needed_tasks(chosen, data), chosen, changes, data, about, checkpoints)
+        planned = asked or needed_tasks(chosen.for_language(language), data)
+        stage_jobs = _plan(planned, chosen, changes, data, about, checkpoints)
         about |= notices | {"seen": data.seen()}  # these change no weight, so the fingerprints leave them out
 
         checkpoints.prepare(job.task for job in stage_jobs)

@@ -6,12 +6,12 @@ from imsurreal.errors import SettingError
 from imsurreal.settings import Settings
 from imsurreal.stages import STAGES, stage_class
 from imsurreal.training.recipes.default import DEFAULT
-from imsurreal.training.recipes.papers import SR19, THESIS
+from imsurreal.training.recipes.papers import SR19, SR19_STRICT, THESIS
 from imsurreal.training.recipes.recipe import Changes, Recipe
 
 __all__ = ["RECIPES", "Changes", "Recipe", "check_changes", "check_choices", "find_recipe", "in_pipeline_order"]
 
-RECIPES: dict[str, Recipe] = {"default": DEFAULT, "sr19": SR19, "thesis": THESIS}
+RECIPES: dict[str, Recipe] = {"default": DEFAULT, "sr19": SR19, "sr19-strict": SR19_STRICT, "thesis": THESIS}
 
 
 def find_recipe(name: str) -> Recipe:

@@ -37,6 +37,28 @@ SR19 = Recipe(
     ),
     by_task=_BY_TASK,
 )
+# The paper, and where it is silent its code of October 2019. docs/replication.md gives the source of each setting.
+SR19_STRICT = Recipe(
+    ("lin", "gen", "inf", "con"),
+    treebank_embedding=False,
+    common=replace(
+        SR19.common,
+        min_count=1,
+        max_vocab=1_000_000,
+        context="bilstm-added",
+        pointer="glimpse",
+        hinge_when_best=False,
+        side_context="other-side",
+        lexicon=False,
+        speller="attention",
+        rare_dropout=0.01,
+        dev_sentences=500,
+        initial_weights="glorot",
+        clip=1.0,
+        keep_moments=True,
+    ),
+    left_out={"en": ("con",)},  # as in the paper, though en_partut has a few multiword tokens
+)
 THESIS = Recipe(
     ("tsp", "swap", "gen", "inf", "con", "case"),
     treebank_embedding=False,

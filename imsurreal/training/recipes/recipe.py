@@ -17,11 +17,18 @@ class Recipe:
     by_task: Mapping[str, Changes] = field(default_factory=dict)
     with_bare_tags: Mapping[str, Changes] = field(default_factory=dict)  # where the tags do not give agreement
     on_trial: str | None = None  # a task that is kept only if it helps on dev
+    left_out: Mapping[str, tuple[str, ...]] = field(
+        default_factory=dict
+    )  # by language: tasks trained only if asked for
 
     @property
     def ordering(self) -> str:
         """The task that orders words."""
         return self.tasks[0]
+
+    def for_language(self, language: str | None) -> "Recipe":
+        left_out = self.left_out.get(language or "", ())
+        return replace(self, tasks=tuple(task for task in self.tasks if task not in left_out))
 
     def settings(self, task: str, changes: Changes, *, bare_tags: bool = False) -> Settings:
         layers = [self.by_task.get(task, {})]
