@@ -16,6 +16,7 @@ from support import DATA, ROOT, needs_data, run
 from imsurreal.conversion.prepare import prepare_file
 from imsurreal.replication import published, runners
 from imsurreal.replication.grid import TABLES, jobs_of, plan
+from imsurreal.replication.job import write_json
 from imsurreal.replication.tables import markdown
 from imsurreal.workers import WorkerDiedError
 
@@ -115,6 +116,20 @@ def test_cells_set_ours_beside_the_published_figure(unbroken):
     assert "- Not run, no train file: en_ewt." in tables
     assert result.keys() == {"job", "version", "settings", "steps", "cpu_seconds", "dev", "test"}
     assert str(unbroken.parent) not in json.dumps(result)
+
+
+def test_several_seeds_give_their_spread_and_missing_ones_are_named(data, unbroken, tmp_path):
+    result = json.loads((unbroken / "results/default/shallow/en_gum/seed1.json").read_text())
+    [row] = plan(data, ["1"], ["default"], ["en_gum"], [1, 2, 3])
+    tables = []
+    for job, bleu in zip(row.jobs, (80, 81, 85)):
+        scores = result["test"]["en_gum"] | {"bleu": bleu, "interval": [bleu - 2, bleu + 1]}
+        write_json(job.result_file(tmp_path), result | {"job": job.identity(), "test": {"en_gum": scores}})
+        tables.append(markdown([row], tmp_path))
+    assert "| 83.84 → 80.00 (-3.84) [78.0, 81.0] |" in tables[0]
+    assert "- Only seed 1 and seed 2: en_gum." in tables[1]
+    assert "| 83.84 → 82.00 ± 2.65 (-1.84) [80.0, 83.0] |" in tables[2]
+    assert "Only" not in tables[2]
 
 
 def test_the_deep_tables_have_a_completion_column(data, tmp_path):

@@ -26,8 +26,8 @@ from imsurreal.errors import SettingError
     help="Of 1, 2, 3, 4, lin*, encoders, decoders, errors, reordering, sizes; or all.",
 )
 @click.option("--treebanks", callback=names, default="", help="By default, all that each table has.")
-@click.option("--recipes", callback=names, default="default,sr19", show_default=True, help="Also: thesis.")
-@click.option("--seeds", callback=names, default="1", show_default=True, help="With several, a cell is their mean.")
+@click.option("--recipes", callback=names, default="default,sr19", show_default=True, help="Also: sr19-strict, thesis.")
+@click.option("--seeds", callback=names, default="1", show_default=True, help="Several give a mean and a spread.")
 @click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Jobs to run at once on this machine.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster instead.")
 @click.option("--dry-run", is_flag=True, help="List the jobs with an estimate of their time, and do nothing.")

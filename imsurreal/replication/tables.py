@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from imsurreal.analysis.order_errors import CAUSES
@@ -33,33 +33,43 @@ _COLUMNS = {
 _OPENING = """# Replication results
 
 Written by `imsurreal replicate`. A cell reads *published → ours (difference) [95% interval of ours]*; with several
-seeds, ours and the interval's ends are means. A † marks training data that differs from the paper's.
+seeds, ours and the interval's ends are means, and ± is the standard deviation over the seeds. A † marks training data
+that differs from the paper's.
 """
 
 
 class Figure(NamedTuple):
     value: float
-    interval: Sequence[float] | None = None
+    interval: Sequence[float] | None = None  # over sentences
+    spread: float | None = None  # over seeds
 
 
 def markdown(rows: Sequence[Row], out: Path) -> str:
     sections = [_OPENING]
     for (table, recipe), group in groupby(rows, lambda row: (row.table, row.recipe)):
-        finished, reasons = [], dict[str, list[str]]()
+        finished, reasons, partial = [], dict[str, list[str]](), dict[str, list[str]]()
         for row in group:
             results = [result for job in row.jobs if (result := job.result(out))]
-            if row.jobs and len(results) == len(row.jobs):
+            if results:
                 finished.append((row, results))
+                if len(results) < len(row.jobs):
+                    seeds = " and ".join(f"seed {job.seed}" for job in row.jobs if job.result(out))
+                    partial.setdefault(seeds, []).append(_name(row))
             else:
                 reason = (row.obstacle or "not trained yet").removesuffix(f" of {row.treebank}")
-                reasons.setdefault(reason, []).append(f"{row.treebank} {row.variant}".strip())
+                reasons.setdefault(reason, []).append(_name(row))
         sections.append(f"## {_TITLES[table]}" + ("" if table in CHAPTER_4 else f" (`{recipe}`)") + "\n")
         if finished:
             sections.append(_grid((_alone if table in CHAPTER_4 else _compared)(table, finished)))
         notes = [f"- † {row.treebank}: {'; '.join(row.differences)}.\n" for row, _ in finished if row.differences]
+        notes += [f"- Only {seeds}: {', '.join(names)}.\n" for seeds, names in partial.items()]
         notes += [f"- Not run, {reason}: {', '.join(names)}.\n" for reason, names in reasons.items()]
         sections += ["".join(notes)] * bool(notes)
     return "\n".join(sections)
+
+
+def _name(row: Row) -> str:
+    return f"{row.treebank} {row.variant}".strip()
 
 
 def _grid(lines: Iterator[list[str]]) -> str:
@@ -69,7 +79,8 @@ def _grid(lines: Iterator[list[str]]) -> str:
 
 def _mean(entries: Sequence[dict[str, Any]], measure: str) -> Figure:
     interval = [fmean(ends) for ends in zip(*(entry["interval"] for entry in entries))] if measure == "bleu" else None
-    return Figure(fmean(entry[measure] for entry in entries), interval)
+    values = [entry[measure] for entry in entries]
+    return Figure(fmean(values), interval, stdev(values) if len(values) > 1 else None)
 
 
 def _ours(row: Row, results: Sequence[Result], column: str) -> Figure | None:
@@ -82,7 +93,7 @@ def _ours(row: Row, results: Sequence[Result], column: str) -> Figure | None:
 def _cell(paper: float | None, ours: Figure | None) -> str:
     if ours is None:
         return "" if paper is None else f"{paper:.2f} → none"
-    text = f"{ours.value:.2f}"
+    text = f"{ours.value:.2f}" + ("" if ours.spread is None else f" ± {ours.spread:.2f}")
     if paper is not None:
         text = f"{paper:.2f} → {text} ({ours.value - paper:+.2f})"
     return text + (f" [{ours.interval[0]:.1f}, {ours.interval[1]:.1f}]" if ours.interval else "")
