@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, TypeAlias
 
+from imsurreal.checking.watch import TreeWatch
 from imsurreal.errors import InputError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import from_token_list
@@ -45,6 +46,7 @@ class Realizer:
         self.name = name
         self.track: Track = model.about["track"]
         self.language: str | None = model.about["language"]
+        self.watch: TreeWatch | None = None  # warns if the input does not fit the model
         try:
             self.stages: list[tuple[str, Stage]] = [
                 (
@@ -126,6 +128,8 @@ class Realizer:
             else:
                 advice = "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`"
             raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {advice}")
+        if self.watch:
+            self.watch(draft.tree)
         if self.stages[0][1].starts_from_tree():
             return draft if draft.order is None else Draft(draft.without_added().tree)
         if draft.order is None:
@@ -181,13 +185,16 @@ def load(model: FilePath = "en") -> Realizer:
     saved = load_model(model)
     if saved.about.get("unfinished"):
         log.warning("the training of %s was interrupted; run the same command again to finish it", model)
-    return Realizer(saved, str(model))
+    realizer = Realizer(saved, str(model))
+    realizer.watch = TreeWatch(saved, str(model))
+    return realizer
 
 
 def load_ensemble(models: Sequence[FilePath], *, sum_scores: bool = False) -> Realizer | Ensemble:
     """Several models as one: they vote on sentences, or with `sum_scores` add up their TSP scores."""
     first, *others = members = [load(model) for model in models]
     for other in others:
+        other.watch = None  # one warning is enough
         if other.track != first.track:
             raise InputError(f"{first.name} is a {first.track} model and {other.name} a {other.track} one")
     if others and sum_scores:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from imsurreal.checking.signs import SignReader, Signs
+from imsurreal.checking.watch import place_of
 from imsurreal.errors import SettingError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Sentence
@@ -39,6 +41,21 @@ class Renderer:
         from imsurreal.realizer import load_ensemble
 
         return load_ensemble(self.models, sum_scores=self.sum_scores)
+
+    @cached_property
+    def _read_signs(self) -> SignReader:
+        """Taken over from the first model, which sees only this process's share of the input."""
+        from imsurreal.realizer import Realizer
+
+        first = self._realizer if isinstance(self._realizer, Realizer) else self._realizer.members[0]
+        watch, first.watch = first.watch, None
+        assert watch
+        return watch.read_signs
+
+    def signs(self, sentences: Sequence[Sentence]) -> list[tuple[Signs, str]]:
+        """What a `Watch` should see of these sentences. From the first call on, the models leave the warning to it."""
+        read_signs = self._read_signs
+        return [(read_signs(sentence.tree), place_of(sentence)) for sentence in sentences]
 
     def load(self) -> "Realizer | Ensemble":
         """The models, which are read on the first call."""

@@ -13,6 +13,8 @@ from itertools import cycle
 from queue import Queue
 from typing import NamedTuple
 
+from imsurreal.checking.signs import Signs
+from imsurreal.checking.watch import Watch
 from imsurreal.errors import InputError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Format, SentenceParser, read_blocks
@@ -33,7 +35,10 @@ class _Batch(NamedTuple):
     first: int  # the first sentence's number
 
 
-_Outcome = tuple[str, InputError | None]  # the output, up to the error if there is one
+class _Outcome(NamedTuple):
+    output: str  # up to the error, if there is one
+    signs: list[tuple[Signs, str]]
+    error: InputError | None = None
 
 
 class _Arrivals:
@@ -83,22 +88,25 @@ class _Work:
         if batch is None:
             with lasting_objects():
                 self.render.load()
+                self.render.signs([])
             gc.set_threshold(100_000)
-            return "", None
+            return _Outcome("", [])
         with suppress(InputError):
-            return self.render(list(map(copy.copy(batch.parser).parse, batch.blocks)), batch.first), None
-        output = ""  # a sentence is bad, so take them one by one
+            sentences = list(map(copy.copy(batch.parser).parse, batch.blocks))
+            return _Outcome(self.render(sentences, batch.first), self.render.signs(sentences))
+        output, signs = "", []  # a sentence is bad, so take them one by one
         for number, block in enumerate(batch.blocks, batch.first):
             try:
                 sentence = batch.parser.parse(block)
                 with sentence.blamed():
                     output += self.render([sentence], number)
+                signs += self.render.signs([sentence])
             except InputError as error:
                 if not self.skip_invalid:
-                    return output, error
+                    return _Outcome(output, signs, error)
                 log.warning("%s; sentence %d is skipped", error, number)
                 output += self.render([None], number)
-        return output, None
+        return _Outcome(output, signs)
 
 
 def render_file(
@@ -106,8 +114,11 @@ def render_file(
 ) -> Iterator[str]:
     """Yield the output of each batch of sentences as soon as it is ready."""
     work, start = _Work(render, skip_invalid), partial(_Arrivals, read_blocks(path), SentenceParser(file_format), jobs)
+    watch = Watch(str(render.models[0]))
     with closing(_in_parallel(work, start, jobs) if jobs > 1 else _in_turn(work, start)) as outcomes:
-        for output, error in outcomes:
+        for output, signs, error in outcomes:
+            for seen in signs:
+                watch.see(*seen)
             yield output
             if error:
                 raise error

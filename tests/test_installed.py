@@ -28,6 +28,7 @@ CALLS = [
     ("train -t ud.conllu -d ud.conllu -m new --max-step 12 --hid-dim 8 --jobs 2", "new", "dev_bleu"),
     ("evaluate ud.conllu ud.conllu", "-", "100.00"),
     ("prepare examples/ud.conllu --blind", "-", (ROOT / "examples" / "shallow.conllu").read_text()),
+    ("check examples/ud.conllu", "-", "The input fits"),
     ("info fr", "-", "fr_sequoia"),
     ("analyze freedom ud.conllu --html page.html", "page.html", "nsubj"),
     ("analyze length ud.conllu -m en --plots plots --plot-format pdf", "plots/*.pdf", "%PDF"),

@@ -17,6 +17,7 @@ from imsurreal.version import VERSION
 
 COMMANDS = (
     "realize",
+    "check",
     "train",
     "evaluate",
     "prepare",
