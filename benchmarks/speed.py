@@ -2,8 +2,9 @@
 
     python benchmarks/speed.py DATA [--original CHECKOUT --python PYTHON] [--only PART]...
 
-DATA holds en_ewt and en_partut under their official names. CHECKOUT is a clone of the original IMSurReal, and PYTHON
-an interpreter that runs it. Both programs get the same files and the same core. The part `solvers` needs `ortools`.
+DATA holds en_ewt, en_partut and fr_partut under their official names. CHECKOUT is a clone of the original IMSurReal,
+and PYTHON an interpreter that runs it. Both programs get the same files and the same core. The part `solvers` needs
+`ortools`.
 """
 
 import re
@@ -31,12 +32,21 @@ TRAINING = {
     "inf": ("default", "shallow", 16_000, 800),
     "gen": ("default", "deep", 16_000, 800),
 }
+STRICT_STEPS = {"inf": (1_600, 400), "con": (1_600, 400)}  # for us and for the original
 CHAIN = ("tsp", "swap", "inf")
+_RATES = ("Stage", "Recipe", "Ours", "Original", "Ratio")
 _OUR_TRAINING = """
 import sys, imsurreal
 train, dev, task, recipe, steps = sys.argv[1:]
 changes = {"max_step": int(steps), "eval_every": int(steps)}
 print(imsurreal.train(train, "ours", dev, tasks=[task], recipe=recipe, changes=changes).cpu_seconds[task])
+"""
+# The original logs wall time. Ours is CPU time, so on a busy machine the ratio would flatter us.
+_ON_CPU_TIME = """
+import os, runpy, sys, time
+time.time, sys.argv = time.process_time, sys.argv[1:]
+sys.path.insert(0, os.path.dirname(sys.argv[0]))
+runpy.run_path(sys.argv[0], run_name="__main__")
 """
 
 
@@ -59,34 +69,50 @@ class Bench:
 
     def theirs(self, script: str, *arguments: object) -> Run:
         assert self.original
-        return timed([self.python, self.original / "IMSurReal" / script, *arguments], self.folder)
+        return timed([self.python, "-c", _ON_CPU_TIME, self.original / "IMSurReal" / script, *arguments], self.folder)
 
-    def train_theirs(self, task: str, train: Path, dev: Path, steps: int) -> float:
+    def train_theirs(self, task: str, train: Path, dev: Path, steps: int, *more: str) -> float:
         """The seconds that its log gives for the steps alone."""
-        options = ["--task", task, "--max_step", steps, "--eval_every", steps, "--beam_size", 32]
+        options = ["--task", task, "--max_step", steps, "--eval_every", steps, "--beam_size", 32, *more]
         log = self.theirs("main.py", "train", "-m", f"{task}.mdl", "-t", train, "-d", dev, *options).output
         return float(re.findall(r"train_time=([0-9.]+)", log)[0])
 
-    def aligned(self, track: Kind, split: str, count: int | None = None) -> Path:
-        files = [self.plain(kind, "en_partut", split, count) for kind in ("ud", track)]
-        path = self.folder / f"en_partut-ud-{split}.{track}.aligned"
+    def aligned(self, track: Kind, split: str, count: int | None = None, treebank: str = "en_partut") -> Path:
+        files = [self.plain(kind, treebank, split, count) for kind in ("ud", track)]
+        path = self.folder / f"{treebank}-ud-{split}.{track}.aligned"
         if self.original:
             self.theirs("align.py", *files, path)
         else:
             timed([*IMSURREAL, "align", *files, path], self.folder)
         return path
 
-    def training(self) -> None:
-        def rows() -> Iterator[list[str]]:
-            files = {track: (self.aligned(track, "train"), self.aligned(track, "dev", 5)) for track in TRACKS}
-            for task, (recipe, track, steps, their_steps) in TRAINING.items():
-                command = [IMSURREAL[0], "-c", _OUR_TRAINING, *files[track], task, recipe, steps]
-                ours = steps / float(timed(command, self.folder).output.split()[-1])
-                theirs = their_steps / self.train_theirs(task, *files[track], their_steps) if self.original else None
-                compared = [f"{theirs:.1f}", f"{ours / theirs:.0f}"] if theirs else ["", ""]
-                yield [f"`{task}`", f"`{recipe}`", f"{ours:,.0f}", *compared]
+    def rates(
+        self, task: str, recipe: str, files: tuple[Path, Path], steps: int, their_steps: int, *their_options: str
+    ) -> list[str]:
+        """A row of a training table."""
+        command = [IMSURREAL[0], "-c", _OUR_TRAINING, *files, task, recipe, steps]
+        ours, compared = steps / float(timed(command, self.folder).output.split()[-1]), ["", ""]
+        if self.original:
+            theirs = their_steps / self.train_theirs(task, *files, their_steps, *their_options)
+            compared = [f"{theirs:.1f}", f"{ours / theirs:.1f}"]
+        return [f"`{task}`", f"`{recipe}`", f"{ours:,.0f}", *compared]
 
-        show("Training on en_partut, sentences a second", ["Stage", "Recipe", "Ours", "Original", "Ratio"], rows())
+    def training(self) -> None:
+        files = {track: (self.aligned(track, "train"), self.aligned(track, "dev", 5)) for track in TRACKS}
+        rows = (
+            self.rates(task, recipe, files[track], steps, their_steps)
+            for task, (recipe, track, steps, their_steps) in TRAINING.items()
+        )
+        show("Training on en_partut, sentences a second", _RATES, rows)
+
+    def strict(self) -> None:
+        """The paper's two character networks, on a treebank with contractions. Both programs' Tree-LSTMs attend."""
+        files = self.aligned("shallow", "train", None, "fr_partut"), self.aligned("shallow", "dev", 5, "fr_partut")
+        rows = (
+            self.rates(task, "sr19-strict", files, steps, their_steps, "--tree_lstm", "att")
+            for task, (steps, their_steps) in STRICT_STEPS.items()
+        )
+        show("Training on fr_partut, sentences a second", _RATES, rows)
 
     def beam(self) -> None:
         """Speed does not depend on how well a model is trained. A run on one sentence gives the start-up time."""
@@ -242,6 +268,7 @@ EXTREMES = {
 }
 PARTS = {
     "training": Bench.training,
+    "strict": Bench.strict,
     "realizing": Bench.realizing,
     "beam": Bench.beam,
     "scaling": Bench.scaling,
