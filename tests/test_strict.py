@@ -11,12 +11,14 @@ from test_beam import best_derivation, random_sentence
 import imsurreal
 from imsurreal.model_file import load_model
 from imsurreal.nn.attending import COPY, DELETE, END, PointerEditor, SequenceWriter, character_tables, edit_operations
+from imsurreal.nn.context import ContextEncoder, context_tables
+from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.search.beam import RIGHT
 from imsurreal.stages import stage_class
-from imsurreal.stages.contract import OUTSIDE
+from imsurreal.stages.contract import OUTSIDE, spelling_pairs
 from imsurreal.stages.decoder import SIDES
 from imsurreal.stages.glimpse import GlimpseDecoder
 from imsurreal.syntax.spelling import letters
@@ -169,26 +171,66 @@ def test_editing_ends_whatever_the_network_says_and_copies_unseen_characters(ope
     assert PointerEditor(weights, tables, 5, 8).spell(dy.zeros(5), ["øx"], [()]) == [spelling]
 
 
-def test_each_contraction_tag_hears_whether_a_group_is_open(dev_file):
-    references = read_corpus(dev_file, "shallow", 10, None).references
-    settings = STRICT.settings("con", {"width": 8})
+def random_contraction(dev_file):
+    references = read_corpus(dev_file, "shallow", None, None).references
+    settings = STRICT.settings("con", {"width": 8, "rare_dropout": 0})
     kind = stage_class("con", settings)
-    stage, weights = with_random_weights(
-        partial(kind, settings=settings, tables=kind.build_tables([references], settings))
-    )
-    plain, vectors = Plain(weights, ""), np.random.default_rng(3).normal(size=(40, stage.encoder.size))
-    absent, tags = plain.arrays["absent"], []
-    for place, word in enumerate(vectors):
-        before = vectors[place - 1] if place else absent[0]
-        after = [vectors[place + step] if place + step < len(vectors) else absent[step] for step in (1, 2)]
-        in_group = before if tags and tags[-1] != OUTSIDE else absent[3]
-        tags.append(int(plain.mlp("tagger", np.concatenate([word, before, *after, in_group])).argmax()))
+    tables = kind.build_tables([references], settings)
+    stage, weights = with_random_weights(partial(kind, settings=settings, tables=tables))
+    return stage, weights, tables, references
+
+
+def tag_logits(plain, vectors, earlier):
+    """Of the word that follows those with the `earlier` tags."""
+    place, absent = len(earlier), plain.arrays["absent"]
+    before = vectors[place - 1] if place else absent[0]
+    after = [vectors[place + step] if place + step < len(vectors) else absent[step] for step in (1, 2)]
+    in_group = before if earlier and earlier[-1] != OUTSIDE else absent[3]
+    return plain.mlp("tagger", np.concatenate([vectors[place], before, *after, in_group]))
+
+
+def test_each_contraction_tag_hears_whether_a_group_is_open(dev_file):
+    stage, weights, _, _ = random_contraction(dev_file)
+    plain, vectors, tags = Plain(weights, ""), np.random.default_rng(3).normal(size=(40, stage.encoder.size)), []
+    for _ in vectors:
+        tags.append(int(tag_logits(plain, vectors, tags).argmax()))
     dy.renew_cg()
     words = dy.inputTensor(vectors.T, batched=True)
     assert len(set(tags)) == 3
     assert stage._tags(words) == tags
     summaries = [plain.bilstm("groups", vectors[start:end])[-1] for start, end in ((0, 2), (5, 8))]
     assert stage._contexts(words, [(0, 2), (5, 8)]).vec_value() == pytest.approx(np.ravel(summaries), abs=1e-3)
+
+
+def test_the_contraction_loss_follows_the_gold_tags_and_spells_each_group(dev_file):
+    stage, weights, tables, references = random_contraction(dev_file)
+    plain, speller = Plain(weights, ""), PlainSpeller(weights, SequenceWriter, tables["alphabet"])
+    reference = next(each for each in references if each.gold.contractions)
+    given, groups = stage.given(reference), reference.gold.contractions
+    dy.renew_cg()
+    vectors, tags = stage.encoder(given, None).npvalue().T, stage.gold_labels(reference, given)
+    chances = [softmax(tag_logits(plain, vectors, tags[:place]))[tag] for place, tag in enumerate(tags)]
+    for group, (source, target) in zip(groups, spelling_pairs(reference.gold)):
+        summary = plain.bilstm("groups", vectors[group.start : group.end])[-1]
+        for time, operation in enumerate([*target, END]):
+            chances.append(speller.chances(summary, source, target[:time])[0][operation])
+    expected = -np.log(chances).sum() / (len(tags) + len(groups))
+    assert stage.loss(reference, TrainingMode(0)).value() == pytest.approx(expected, abs=1e-3)
+
+
+def test_later_stages_add_a_bilstm_over_the_sentence_to_each_tree_vector(dev_file):
+    drafts = [each.ordered for each in read_corpus(dev_file, "shallow", 5, None).references]
+    settings = STRICT.settings("inf", {"width": 8})
+    tables = context_tables([drafts], settings)
+    encoder, weights = with_random_weights(partial(ContextEncoder, settings=settings, tables=tables))
+    plain, of_trees = Plain(weights, ""), Weights(weights.arrays())
+    tree_encoder = Encoder(of_trees, settings, tables)
+    for draft in drafts:
+        dy.renew_cg()
+        encoded = tree_encoder(draft.tree, None).npvalue().T
+        words = np.array([plain.linear("projection", encoded[word]) for word in draft.sequence])
+        found = encoder(draft, None).npvalue().T
+        assert found == pytest.approx(words + plain.bilstm("sentence", words), abs=1e-3)
 
 
 def glimpse_gain(plain, decoder, vectors, tour, run, word, side):
