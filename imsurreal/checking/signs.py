@@ -1,13 +1,12 @@
 """What one tree tells of whether the input fits the model."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from imsurreal.checking.knowledge import Knowledge, is_common_word, script
 from imsurreal.checking.schemes import UD_RELATIONS, UD_TAGS
-from imsurreal.syntax.tree import DEEP_RELATIONS, Tree, Word
+from imsurreal.syntax.tree import ADDED, DEEP_RELATIONS, Tree, Word
 
 # Of the way from the model's usual share of unknown lemmas to all of them. With the shipped models, other treebanks of
 # the language go under a fifth of the way, and the closest other languages well over half.
@@ -16,7 +15,6 @@ _TOLERATED_RELATIONS = 0.02  # the share of words
 _TOLERATED_TAGS = 0.2
 _TOLERATED_BARE = 0.6  # the share of nouns and verbs with no known feature
 _OTHER_SCRIPT = 4.0  # a lemma in letters that the model has never seen counts as this many unknown ones
-_CACHED_WORDS = 20_000
 
 
 class Cause(Enum):
@@ -42,46 +40,41 @@ class SignReader:
         self._relations = _with_standard(bases, UD_RELATIONS) | DEEP_RELATIONS
         self._tags = _with_standard(known.upos, UD_TAGS)
         self._tolerated_lemmas = known.usual_unknown + _TOLERATED_LEMMAS * (1 - known.usual_unknown)
-        self._of_word = lru_cache(_CACHED_WORDS)(lambda word, is_root: tuple(self._weigh(word, is_root)))
 
     def __call__(self, tree: Tree) -> Signs:
-        signs = {}
-        words = [self._of_word(word, number == 0) for number, word in enumerate(tree.words)]
-        for cause, column in zip(Cause, zip(*words)):
-            excesses, strange = zip(*column)
-            signs[cause] = Sign(sum(excesses), tuple(filter(None, strange)))
+        """A cause of which the model has no record is left out."""
+        known, signs = self._known, {}
+        words = [word for word in tree.words if not word.silent and word.relation != ADDED]
+        if known.lemmas:
+            signs[Cause.LEMMAS] = self._lemma_sign(list(filter(is_common_word, words)))
+        if known.relations:
+            relations = [word.relation for word in (words if tree.words[0].silent else words[1:])]  # not the root's
+            strange = [name for name in relations if name.partition(":")[0] not in self._relations]
+            signs[Cause.RELATIONS] = _sign(strange, len(relations), _TOLERATED_RELATIONS)
+        if known.upos:
+            strange = [word.upos for word in words if word.upos not in self._tags]
+            signs[Cause.TAGS] = _sign(strange, len(words), _TOLERATED_TAGS)
+        if known.expects_features:
+            inflected = [word for word in words if word.upos in ("NOUN", "VERB") and word.form is None]
+            strange = [
+                "|".join(word.features) or "_"
+                for word in inflected
+                if word.xpos not in known.xpos and known.features.isdisjoint(word.features)
+            ]
+            signs[Cause.FEATURES] = _sign(strange, len(inflected), _TOLERATED_BARE)
         return signs
 
-    def _weigh(self, word: Word, is_root: bool) -> Iterator[tuple[float, str]]:
-        """For each cause in turn, the word's excess, and what is strange about it if anything is."""
-        known, neutral = self._known, (0.0, "")
-        if word.added or word.silent:
-            yield from [neutral] * len(Cause)
-            return
-
-        if not known.lemmas or not is_common_word(word):
-            yield neutral
-        elif known.scripts.isdisjoint(script(letter) for letter in word.lemma if letter.isalpha()):
-            yield _OTHER_SCRIPT, word.lemma
-        else:
-            yield _excess(known.knows_lemma(word), self._tolerated_lemmas, word.lemma)
-
-        if known.relations and not is_root:
-            yield _excess(word.base_relation in self._relations, _TOLERATED_RELATIONS, word.relation)
-        else:
-            yield neutral
-
-        yield _excess(word.upos in self._tags, _TOLERATED_TAGS, word.upos) if known.upos else neutral
-
-        if known.expects_features and word.upos in ("NOUN", "VERB") and word.form is None:
-            is_described = word.xpos in known.xpos or not known.features.isdisjoint(word.features)
-            yield _excess(is_described, _TOLERATED_BARE, "|".join(word.features) or "_")
-        else:
-            yield neutral
+    def _lemma_sign(self, words: Sequence[Word]) -> Sign:
+        unknown = [word.lemma for word in words if not self._known.knows_lemma(word)]
+        in_other_script = sum(
+            self._known.scripts.isdisjoint(map(script, filter(str.isalpha, each))) for each in unknown
+        )
+        excess = len(unknown) - in_other_script - self._tolerated_lemmas * (len(words) - in_other_script)
+        return Sign(excess + _OTHER_SCRIPT * in_other_script, tuple(unknown))
 
 
-def _excess(fits: bool, tolerated: float, name: str) -> tuple[float, str]:
-    return (-tolerated, "") if fits else (1 - tolerated, name)
+def _sign(strange: Sequence[str], words: int, tolerated: float) -> Sign:
+    return Sign(len(strange) - tolerated * words, tuple(strange))
 
 
 def _with_standard(known: frozenset[str], standard: frozenset[str]) -> frozenset[str]:
