@@ -52,6 +52,26 @@ def test_an_input_is_never_the_output(folder, command):
     assert {path.read_text() for path in folder.iterdir()} == {UD}
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "realize a.conllu",
+        "check a.conllu",
+        "check b.conllu -m a.conllu",
+        "info a.conllu",
+        "evaluate b.conllu a.conllu",
+        "prepare a.conllu",
+        "analyze freedom a.conllu",
+    ],
+)
+def test_standard_output_is_never_added_to_an_input(folder, command):
+    with open("soft", "a") as sink:
+        call = [sys.executable, "-m", "imsurreal", *command.split()]
+        result = subprocess.run(call, stdout=sink, stderr=subprocess.PIPE, text=True, check=False)
+    assert (result.returncode, "would overwrite it" in result.stderr) == (2, True)
+    assert (folder / "a.conllu").read_text() == UD
+
+
 def test_redirected_streams_count(monkeypatch):
     with open("a.conllu") as source, open("b.conllu", "a") as sink, monkeypatch.context() as patch:
         patch.setattr(sys, "stdin", source)

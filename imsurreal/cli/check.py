@@ -4,6 +4,8 @@ from itertools import groupby
 
 import click
 
+from imsurreal.cli.options import model_files
+from imsurreal.formats.files import refuse_overwrite
 from imsurreal.formats.reader import Format
 
 _SHOWN = 10  # names of each kind
@@ -26,6 +28,7 @@ def check(input_file: str, model: str, file_format: Format | None, show_all: boo
     """
     from imsurreal.checking.report import check_file
 
+    refuse_overwrite(["-"], [input_file, *model_files([model])])
     report = check_file(input_file, model, file_format)
     click.echo(f"Sentences: {report.sentences:,}. Words: {report.words:,}.")
     if report.common_words:

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from imsurreal.model_file import load_model
+from imsurreal.formats.files import refuse_overwrite
+from imsurreal.model_file import find_model, load_model
 
 
 @click.command()
@@ -14,6 +15,7 @@ from imsurreal.model_file import load_model
 @click.option("--json", "as_json", is_flag=True, help="Give everything, each stage's settings included, as JSON.")
 def info(model: str, as_json: bool) -> None:
     """Describe MODEL, a file or a shipped name."""
+    refuse_overwrite(["-"], [find_model(model)])
     saved = load_model(model)
     about = {"format": saved.format, **saved.about}
     if saved.bits:
