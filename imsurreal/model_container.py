@@ -44,7 +44,7 @@ def unpack(path: Path, name: str, newest_format: int) -> tuple[dict[str, Any], T
                 )
             file.seek(0)
             contents = file.read()
-            tensors = load(contents)
+            tensors = _tensors_in(contents)
             checksum = _format_1_checksum(text, tensors) if description["format"] == 1 else _checksum(contents)
             if description["crc32"] != checksum:
                 raise InputError(f"{name} is damaged: its checksum does not match")
@@ -58,6 +58,15 @@ def unpack(path: Path, name: str, newest_format: int) -> tuple[dict[str, Any], T
                     f"{name} is a model of the original IMSurReal, which cannot be read: train anew"
                 ) from None
             raise InputError(f"{name} is damaged, cut short or not a model ({error})") from None
+
+
+def _tensors_in(contents: bytes) -> Tensors:
+    try:
+        return load(contents)
+    except BaseException as error:  # where safetensors cannot allocate, its Rust code panics, with no class to import
+        if type(error).__name__ == "PanicException" and "pointer is null" in str(error):
+            raise MemoryError from None
+        raise
 
 
 def _read_header(file: IO[bytes]) -> dict[str, Any]:

@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from support import ROOT, conllu, run
 
 from imsurreal.cli import cli
+from imsurreal.model_container import pack
 from imsurreal.model_file import load_model
 from imsurreal.rendering import Renderer
 
@@ -81,6 +83,19 @@ def test_running_out_of_memory_gives_a_message(monkeypatch):
     result = CliRunner().invoke(cli, ["realize", str(EXAMPLE)])
     assert result.exit_code == 1
     assert result.stderr.startswith("Error: out of memory")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_model_too_large_to_unpack_gives_a_message(tmp_path):
+    (tmp_path / "m").write_bytes(pack({"format": 2}, {"0/weights": np.zeros(64 << 20, np.uint8)}))
+    (tmp_path / "sitecustomize.py").write_text(  # room to read the file, and none to copy its tensor
+        "import resource, imsurreal.cli.info\n"
+        "limit = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize() + (96 << 20)\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (limit, limit))\n"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    result = run("info", tmp_path / "m", status=1, env=environment)
+    assert result.stderr.splitlines()[-1].startswith("Error: out of memory")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
