@@ -174,7 +174,9 @@ class Bench:
 
     def scaling(self) -> None:
         blocks, rows, outputs = blocks_of(self.file("shallow", "en_ewt", "dev")), [], set()
-        for count, jobs in ((4_000, 1), (40_000, 1), (40_000, 2))[: 2 + (len(CORES) > 1)]:
+        for count, jobs in ((4_000, 1), (40_000, 1), (40_000, 2)):
+            if jobs > len(CORES):
+                continue
             path = written(self.folder / "many", islice(cycle(blocks), count))
             run = timed([*IMSURREAL, "realize", path, "--jobs", jobs, "-o", "out"], self.folder, cores=jobs)
             rows.append([f"{count:,}", str(jobs), f"{run.seconds:.1f}", f"{run.megabytes:.0f}"])

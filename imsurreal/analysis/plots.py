@@ -75,7 +75,9 @@ def freedom_plots(results: Sequence[Freedom]) -> list[Plot]:
         _heat_maps(figure, panels, relations)
 
     plots = [Plot("freedom-by-relation", "Freedom of the commonest relations; x marks no cases.", draw_relations)]
-    return [Plot("freedom", "Treebanks by their two kinds of freedom.", draw_map)] * (len(results) > 1) + plots
+    if len(results) > 1:
+        plots.insert(0, Plot("freedom", "Treebanks by their two kinds of freedom.", draw_map))
+    return plots
 
 
 def length_plots(results: Sequence[Length]) -> list[Plot]:
@@ -102,8 +104,9 @@ def error_plots(results: Sequence[Errors]) -> list[Plot]:
     by_treebank = len(treebanks) > 1
 
     def label(result: Errors) -> str:
-        names = [result["treebank"]] * by_treebank + [result["system"]] * (treebanks[result["treebank"]] > 1)
-        return ": ".join(names) or result["treebank"]
+        if treebanks[result["treebank"]] == 1:
+            return result["treebank"]
+        return f"{result['treebank']}: {result['system']}" if by_treebank else result["system"]
 
     def points(result: Errors, kind: Kind) -> list[Point]:
         rows = {label(result): result["order"]} if by_treebank else result["relations"]

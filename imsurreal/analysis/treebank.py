@@ -77,7 +77,8 @@ def sides(draft: Draft) -> dict[int, tuple[list[int], list[int]]]:
     for word in draft.sequence:
         passed.add(word)
         if word:
-            found[heads[word]][heads[word] in passed].append(word)
+            left, right = found[heads[word]]
+            (right if heads[word] in passed else left).append(word)
     for left, _ in found.values():
         left.reverse()
     return found

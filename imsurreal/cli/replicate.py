@@ -77,7 +77,8 @@ def replicate(
         outcomes = run_on_cluster(waiting, out, scheduler) if scheduler else run_locally(waiting, out, jobs)
         for number, (job, failure) in enumerate(outcomes, 1):
             click.echo(f"[{number}/{len(waiting)}] {job.name} {f'failed: {failure}' if failure else 'done'}", err=True)
-            failed += bool(failure)
+            if failure:
+                failed += 1
     text = markdown(rows, out)
     with write_text(out / "tables.md") as file:
         file.write(text)

@@ -161,7 +161,8 @@ class StepSpeller(_Speller):
             owners += [owner] * len(steps)
             for step in steps:
                 pointers.append(pointer)
-                pointer += step in (KEEP, DELETE)
+                if step in (KEEP, DELETE):
+                    pointer += 1
         outputs, where = self._decoder.read(self._inputs(letters, words, pointers, owners, last), sequences)
         in_order = take(outputs, [column for columns in where for column in columns])
         return dy.sum_batches(cross_entropy(self._output(drop(in_order, training)), labels))

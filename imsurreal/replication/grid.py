@@ -105,7 +105,8 @@ class Planner:
         differences += [f"with {other}" for other in train if other not in (treebank, *paper)]
         for name, source in train.items():
             differences += _stand_ins(source)
-            differences += [f"{name} through our converter"] * (track == "deep" and not source.official)
+            if track == "deep" and not source.official:
+                differences.append(f"{name} through our converter")
         tests = {}
         for name in published.test_sets(track):
             try:
@@ -135,7 +136,7 @@ class Planner:
     def _train(self, track: Track, treebank: str) -> Source:
         source = Source(self._find("ud", treebank, "train"), self._find(track, treebank, "train"))
         if not source.ud and not (source.official and track == "shallow"):
-            raise InputError(f"no {'UD ' * bool(source.official)}train file of {treebank}")
+            raise InputError(f"no {'UD ' if source.official else ''}train file of {treebank}")
         return source
 
     def _scored(self, track: Track, treebank: str, split: str) -> Source:

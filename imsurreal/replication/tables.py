@@ -64,7 +64,8 @@ def markdown(rows: Sequence[Row], out: Path) -> str:
         notes = [f"- † {row.treebank}: {'; '.join(row.differences)}.\n" for row, _ in finished if row.differences]
         notes += [f"- Only {seeds}: {', '.join(names)}.\n" for seeds, names in partial.items()]
         notes += [f"- Not run, {reason}: {', '.join(names)}.\n" for reason, names in reasons.items()]
-        sections += ["".join(notes)] * bool(notes)
+        if notes:
+            sections.append("".join(notes))
     return "\n".join(sections)
 
 
@@ -105,8 +106,9 @@ def _compared(table: str, finished: Sequence[tuple[Row, list[Result]]]) -> Itera
     in_domain = []
     for row, results in finished:
         pairs = [(published.figure(track, row.treebank, column), _ours(row, results, column)) for column in columns]
-        yield [row.treebank + " †" * bool(row.differences), *(_cell(*pair) for pair in pairs)]
-        in_domain += [pairs] * (row.treebank in published.treebanks(track))
+        yield [f"{row.treebank} †" if row.differences else row.treebank, *(_cell(*pair) for pair in pairs)]
+        if row.treebank in published.treebanks(track):
+            in_domain.append(pairs)
     if len(in_domain) > 1:
         both = [[(paper, ours.value) for paper, ours in pairs if paper and ours] for pairs in zip(*in_domain)]
         means = [list(map(fmean, zip(*pairs))) for pairs in both]
