@@ -7,10 +7,13 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING, TypeAlias
 
 from imsurreal.checking.watch import TreeWatch
-from imsurreal.errors import InputError
+from imsurreal.conversion.negation import with_negation_words
+from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.dictionary import Dictionary, read_dictionaries
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import from_token_list
 from imsurreal.judging.vote import majority
+from imsurreal.languages import language_rules
 from imsurreal.languages.moses import moses_spaces
 from imsurreal.model_file import Model, load_model
 from imsurreal.nn.weights import Weights
@@ -131,10 +134,17 @@ class Realizer:
         if self.watch:
             self.watch(draft.tree)
         if self.stages[0][1].starts_from_tree():
-            return draft if draft.order is None else Draft(draft.without_added().tree)
+            tree = draft.tree if draft.order is None else draft.tree.without_added()
+            return Draft(with_negation_words(tree, language_rules(self.language)) if self.track == "deep" else tree)
         if draft.order is None:
             raise InputError(f"{self.name} has no ordering stage: give it the output of `pred` with one that has")
         return draft
+
+    def obey(self, dictionary: Dictionary) -> None:
+        """Let these forms overrule the model's from now on."""
+        obeying = [stage for _, stage in self.stages if stage.obey(dictionary)]
+        if not obeying:
+            raise SettingError(f"{self.name} does not inflect, so it has no use for a dictionary")
 
     def _orderer(self) -> Order:
         _, stage = self.stages[0]
@@ -180,19 +190,23 @@ class Ensemble:
         return [drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])] for drafts in by_sentence]
 
 
-def load(model: FilePath = "en") -> Realizer:
-    """Open a model file, or a shipped model by its name."""
+def load(model: FilePath = "en", *, dictionary: Sequence[FilePath] | FilePath = ()) -> Realizer:
+    """Open a model file, or a shipped model by its name. The forms in the `dictionary` files overrule its own."""
     saved = load_model(model)
     if saved.about.get("unfinished"):
         log.warning("the training of %s was interrupted; run the same command again to finish it", model)
     realizer = Realizer(saved, str(model))
     realizer.watch = TreeWatch(saved, str(model))
+    if users_forms := read_dictionaries(dictionary):
+        realizer.obey(users_forms)
     return realizer
 
 
-def load_ensemble(models: Sequence[FilePath], *, sum_scores: bool = False) -> Realizer | Ensemble:
+def load_ensemble(
+    models: Sequence[FilePath], *, sum_scores: bool = False, dictionary: Sequence[FilePath] | FilePath = ()
+) -> Realizer | Ensemble:
     """Several models as one: they vote on sentences, or with `sum_scores` add up their TSP scores."""
-    first, *others = members = [load(model) for model in models]
+    first, *others = members = [load(model, dictionary=dictionary) for model in models]
     for other in others:
         other.watch = None  # one warning is enough
         if other.track != first.track:

@@ -26,6 +26,7 @@ class Renderer:
     nbest: int | None = None
     sum_scores: bool = False
     trace: bool = False  # show each sentence after each stage, on standard error
+    dictionary: Sequence[FilePath] = ()
 
     def __post_init__(self) -> None:
         if (self.nbest or self.trace) and len(self.models) > 1 and not self.sum_scores:
@@ -40,7 +41,7 @@ class Renderer:
     def _realizer(self) -> "Realizer | Ensemble":
         from imsurreal.realizer import load_ensemble
 
-        return load_ensemble(self.models, sum_scores=self.sum_scores)
+        return load_ensemble(self.models, sum_scores=self.sum_scores, dictionary=self.dictionary)
 
     @cached_property
     def _read_signs(self) -> SignReader:

@@ -61,6 +61,8 @@ class EncoderSettings:
     encoder: EncoderName = "tree"
     # How later stages see the ordered sentence. `bilstm-added` adds the two directions, end to end, to the tree vector.
     context: Literal["window", "bilstm", "bilstm-added"] = "window"
+    # Pass over features that training never saw, and read an unseen subtype as its relation.
+    tolerant: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class OrderSettings:
     exact_limit: Annotated[int, Range(0)] = 12  # tours up to this many words are solved exactly
     beam_size: Count = 32
     decoders: tuple[DecoderName, ...] = DECODERS
+    judged: bool = field(default=False, kw_only=True)  # take the best order that is well formed
     # With `glimpse`, a beam decoder attends to the words that are left before it points at one.
     pointer: Literal["bilinear", "glimpse"] = field(default="bilinear", kw_only=True)
     hinge_when_best: bool = field(default=True, kw_only=True)  # else a beam with gold on top teaches nothing
@@ -89,9 +92,18 @@ class SpellingSettings:
     """Read by inflection and contraction."""
 
     lexicon: bool = True
+    # Inflect by choosing among whole words. It needs the lexicon, and takes the place of the speller "tags".
+    whole_words: bool = field(default=False, kw_only=True)
     sandhi: bool = False  # count, rather than learn, which forms follow from the next word's first letter
     # Label all letters at once; decode one edit after another; or the paper's two decoders, over whole characters.
     speller: Literal["tags", "steps", "attention"] = "tags"
+
+
+@dataclass(frozen=True)
+class SurfaceSettings:
+    """Read by the stages for capitals and spacing."""
+
+    tidy: bool = field(default=False, kw_only=True)  # follow the rules of edited text where a treebank is careless
 
 
 @dataclass(frozen=True)
@@ -111,11 +123,13 @@ class TrainingSettings:
     initial_weights: Literal["fan-in", "glorot"] = field(default="fan-in", kw_only=True)
     clip: Annotated[float, Range(1e-12)] = field(default=5.0, kw_only=True)  # the largest norm of a gradient
     keep_moments: bool = field(default=False, kw_only=True)  # Adam's, through a check. A resumed run then differs.
+    # The share of sentences shown with other annotators' habits: other features, no subtypes, marks on other heads.
+    habit_share: Share = field(default=0.0, kw_only=True)
 
 
 # A dataclass takes its fields from its last base first. New fields are keyword-only, so that none shifts a position.
 @dataclass(frozen=True)
-class Settings(TrainingSettings, SpellingSettings, CompletionSettings, OrderSettings, EncoderSettings):
+class Settings(TrainingSettings, SurfaceSettings, SpellingSettings, CompletionSettings, OrderSettings, EncoderSettings):
     def __post_init__(self) -> None:
         for name, kind in _annotations().items():
             object.__setattr__(self, name, _converted(name, getattr(self, name), kind))

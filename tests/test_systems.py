@@ -55,6 +55,7 @@ def test_each_encoder_hears_what_its_design_lets_it(encoder, tmp_path):
     train.write_text(toy.riddles(300, 0))
     dev.write_text(toy.riddles(100, 1))
     changes = SHORT | {"encoder": encoder, "max_step": 1500, "eval_every": 1500, "word_dropout": 0, "rare_dropout": 0}
+    changes |= {"habit_share": 0, "judged": False}
     imsurreal.train(train, path, dev, tasks=["tsp"], changes=changes)
     realizer = imsurreal.load(path)
     answers = [toy.riddle_answers(realizer.order(tree)) for tree in imsurreal.read(dev)]
@@ -90,7 +91,9 @@ def test_each_encoder_hears_what_its_design_lets_it(encoder, tmp_path):
 def test_each_stage_owes_its_score_to_its_network(task, changes, least, trained, dev_file):
     """The toy is easy: leaving it alone, or a lexicon, scores well. So the bar must be too high for zero weights."""
     track = "deep" if task in ("gen", "tsp2") else "shallow"
-    path = trained({"max_step": 600, "lexicon": False, "beam_size": 4} | changes, tasks=[task], track=track)
+    path = trained(
+        {"max_step": 600, "lexicon": False, "tidy": False, "beam_size": 4} | changes, tasks=[task], track=track
+    )
     assert reloaded_score(path, dev_file) > least
     assert score_without_weights(path, dev_file) < least
 

@@ -38,6 +38,9 @@ from imsurreal.streaming import render_file
     type=click.Choice(["ud", "sr"]),
     help="The input's format, if its content should not decide.",
 )
+@click.option(
+    "--dictionary", multiple=True, metavar="FILE", help="Forms of your own, which overrule the model's. Repeatable."
+)
 @click.option("--nbest", type=click.IntRange(1, 1000), metavar="K", help="Give up to K ranked sentences for each tree.")
 @click.option("--sum-scores", is_flag=True, help="With several models, sum their TSP scores instead of voting.")
 @click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to use.")
@@ -49,6 +52,7 @@ def realize(
     output: str,
     to: str,
     file_format: Format | None,
+    dictionary: Sequence[str],
     nbest: int | None,
     sum_scores: bool,
     jobs: int,
@@ -59,10 +63,10 @@ def realize(
     with lasting_objects():
         from imsurreal.model_file import find_model
 
-    render = Renderer(models, to, nbest, sum_scores, trace)
+    render = Renderer(models, to, nbest, sum_scores, trace, dictionary)
     if trace and jobs > 1:
         raise click.UsageError("--trace needs --jobs 1, or the sentences would be mixed up")
-    refuse_overwrite([output], [input_file, *map(find_model, models)])
+    refuse_overwrite([output], [input_file, *dictionary, *map(find_model, models)])
     with write_text(output) as out:
         for text in render_file(input_file, render, file_format=file_format, jobs=jobs, skip_invalid=skip_invalid):
             out.write(text)

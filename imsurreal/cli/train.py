@@ -73,6 +73,9 @@ _COUNT = click.IntRange(1)
     "--licence", "licences", multiple=True, metavar="TEXT", help="A licence of the data, to record. Repeatable."
 )
 @click.option("--credit", "credits", multiple=True, metavar="TEXT", help="Who made the data, to record. Repeatable.")
+@click.option(
+    "--dictionary", multiple=True, metavar="FILE", help="Known forms, or a list of words, to build in. Repeatable."
+)
 @click.option("--treebank-embedding/--concatenate", default=None, help="Tell several treebanks apart, or pool them.")
 @click.option(
     "-e", "--extra", "--extra_file", "extra_file", metavar="FILE", help="Automatically parsed sentences to mix in."

@@ -5,8 +5,15 @@ from importlib import import_module
 
 from imsurreal.languages.base import Language
 
+__all__ = ["LANGUAGES", "Language", "language_rules"]
+
 # By language code. They are imported on demand, as a model needs one.
-LANGUAGES = {"ko": "korean.Korean"}
+LANGUAGES = {
+    "en": "english.English",
+    "fr": "french.French",
+    "ko": "korean.Korean",
+    **dict.fromkeys(["tr", "az"], "turkish.Turkish"),
+}
 
 
 @cache

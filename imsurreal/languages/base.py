@@ -1,6 +1,13 @@
 """The questions that stages ask about a language, with the answers that suit most."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+from unicodedata import normalize
+
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.word import Word
+
+_OPENING_MARKS = frozenset(['"', "'", "''", "``", "“", "‘", "«", "(", "["])
 
 
 class Morphemes(NamedTuple):
@@ -10,6 +17,56 @@ class Morphemes(NamedTuple):
 
 
 class Language:
+    morpheme_separator: ClassVar[str] = ""  # in a lemma, and not in its form
+    negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
+    negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
+
     def morphemes(self, lemma: str, xpos: str) -> Morphemes | None:
         """The parts of a lemma, if the language's treebanks spell them out."""
         return None
+
+    def lower(self, text: str) -> str:
+        return text.replace("İ", "i").lower()
+
+    def upper(self, text: str) -> str:
+        return text.upper()
+
+    def capitalized(self, text: str) -> str:
+        return text[:1].title() + text[1:]
+
+    def fold(self, text: str) -> str:
+        """Lower case, with accents and Hangul syllables taken apart so that an edit can touch one piece."""
+        return normalize("NFD", self.lower(text).replace("’", "'"))
+
+    def cased_like(self, lemma: str, folded: str) -> str:
+        """A folded form written out again, as the lemma is written for as long as the two agree."""
+        form, plain = normalize("NFC", folded), self.lower(lemma).replace("’", "'")
+        if form == plain:
+            return lemma
+        if len(plain) != len(lemma):
+            return form
+        shared = next((place for place, (a, b) in enumerate(zip(plain, form)) if a != b), min(len(plain), len(form)))
+        if lemma.isupper() and 1 < len(lemma) > shared:  # a word in capitals, and not an acronym with an ending
+            return self.upper(form)
+        return lemma[:shared] + form[shared:]
+
+    def spells(self, word: Word) -> bool:
+        """Whether `respelled` decides this word's form, so that no network need be asked."""
+        return False
+
+    def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
+        """The forms, mended where they hang on a neighbour. `words` are the tree's, with their agreement filled in."""
+        return forms
+
+    def space_between(self, left: str, right: str, right_word: Word) -> bool | None:
+        """Whether two tokens must have a space between them, or must not; None leaves it to the treebank."""
+        return None
+
+    def joins(self, left: str, right: str, right_word: Word) -> bool | None:
+        """Whether two words must be written as one token, or must not; None leaves it to the treebank."""
+        return None
+
+
+def next_spoken(forms: Sequence[str], place: int) -> str:
+    """The form after this place, past any quote or bracket that opens; empty at the end of the sentence."""
+    return next((form for form in forms[place + 1 :] if form not in _OPENING_MARKS), "")

@@ -4,6 +4,8 @@ from imsurreal.languages.base import Language, Morphemes
 
 
 class Korean(Language):
+    morpheme_separator = "+"
+
     def morphemes(self, lemma: str, xpos: str) -> Morphemes:
         stem = lemma.partition("+")[0] or lemma
         return Morphemes(stem, lemma[len(stem) :], xpos.split("+"))

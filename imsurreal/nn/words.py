@@ -1,5 +1,6 @@
 """The word vector: paper section 2.1 (concatenated) and dissertation section 3.1.1 (summed)."""
 
+import random
 import unicodedata
 from bisect import bisect
 from collections import Counter
@@ -19,6 +20,8 @@ from imsurreal.syntax.tree import Tree, Word
 
 CACHED_WORDS = 20_000
 _MAX_MORPHS = 12
+_HABIT_CHANCE = 0.3  # in a sentence with other habits, that a feature is missing throughout, or that subtypes are
+_STRAY_CHANCE = 0.15  # there, that a word has a feature that it should not
 _MAX_LETTERS = 30  # of a lemma, counted from its end
 _SIZE_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 23, 31)  # subtree sizes from one step to the next share a vector
 
@@ -79,6 +82,9 @@ def word_tables(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dict
         most_morphs = max(most_morphs, len(description.morphs))
         for feature in chain(*description):
             counts[feature] += count
+    if settings.tolerant:
+        for feature in [feature for feature in counts if feature.startswith("label=")]:
+            counts[feature.partition(":")[0]] += 0
     vocabulary = choose_vocabulary(counts, settings.min_count, settings.max_vocab)
     return {"features": features, "morph_slots": most_morphs, "vocabulary": vocabulary}
 
@@ -103,7 +109,13 @@ class WordEncoder:
 
         fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings).slots]
         self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
+        self._label_slot = fields.index("label") if "label" in fields else None
         self._has_lemma = "lemma" in fields
+        self._first_morph_slot = len(fields)
+        if settings.habit_share:
+            numbered = vocabulary.items()
+            self._bases = {n: vocabulary[name.partition(":")[0]] for name, n in numbered if name.startswith("label=")}
+            self._morph_names = {n: name.split("=")[1] for name, n in numbered if name.startswith("morph=")}
         # A concatenated vector gives its lemma two parts: the second has a table of its own.
         self._part = part = settings.width // 4 if settings.concatenate else settings.width
         self._table = weights.embeddings("words", vocabulary.size, part)
@@ -119,6 +131,8 @@ class WordEncoder:
         self.size = part * (slots + further) if settings.concatenate else part
 
     def _look_up(self, word: Word) -> tuple[list[int], list[int], list[int]]:
+        if self._settings.tolerant:
+            word = self._as_known(word)
         number, found = self._vocabulary.__getitem__, describe(word, self._features, self._settings)
         slots, morphs, letters = (
             [*map(number, found.slots)],
@@ -126,6 +140,11 @@ class WordEncoder:
             [*map(number, found.letters)],
         )
         return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
+
+    def _as_known(self, word: Word) -> Word:
+        features = tuple(feature for feature in word.features if f"morph={feature}" in self._vocabulary)
+        relation = word.relation if f"label={word.relation}" in self._vocabulary else word.base_relation
+        return word._replace(features=features, relation=relation)
 
     def slot_ids(self, tree: Tree, training: TrainingMode | None) -> list[Sequence[int]]:
         """For each slot, the embedding that each word puts in it."""
@@ -152,6 +171,20 @@ class WordEncoder:
             ]
         if self._xpos_slot is not None and chance() < settings.bare_share:
             slots[self._xpos_slot] = [self._vocabulary["xpos=_"]] * len(slots[0])
+        if settings.habit_share and chance() < settings.habit_share:
+            self._change_habits(slots, training.random)
+
+    def _change_habits(self, slots: list[Sequence[int]], rng: random.Random) -> None:
+        """Show the sentence as another treebank might have it: some features missing, some stray, no subtypes."""
+        if self._label_slot is not None and rng.random() < _HABIT_CHANCE:
+            slots[self._label_slot] = [self._bases.get(label, label) for label in slots[self._label_slot]]
+        if not self._morph_slots:
+            return
+        missing = {name for name in dict.fromkeys(self._morph_names.values()) if rng.random() < _HABIT_CHANCE}
+        stray, last = rng.choice(list(self._morph_names)), self._first_morph_slot + self._morph_slots - 1
+        for slot in range(self._first_morph_slot, last + 1):
+            slots[slot] = [0 if self._morph_names.get(morph) in missing else morph for morph in slots[slot]]
+        slots[last] = [morph or (stray if rng.random() < _STRAY_CHANCE else 0) for morph in slots[last]]
 
     def __call__(self, tree: Tree, training: TrainingMode | None) -> dy.Expression:
         slots = self.slot_ids(tree, training)

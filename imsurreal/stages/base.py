@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, ClassVar
 
+from imsurreal.formats.dictionary import Dictionary
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
@@ -34,6 +35,7 @@ class Stage(ABC):
     supplies: ClassVar[frozenset[Part]] = frozenset()
     offers_alternatives: ClassVar[bool] = False  # whether `alternatives` gives more than the best result
     track: ClassVar[Track | None] = None  # if it has work in one track only
+    learns_from_dictionary: ClassVar[bool] = False  # whether `with_dictionary` does anything
     measure: ClassVar[str] = "BLEU"  # what `score` gives
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -69,6 +71,15 @@ class Stage(ABC):
     @abstractmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         """Read the training data once, for what is counted rather than trained."""
+
+    @classmethod
+    def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:
+        """The tables with what a dictionary adds to them before training."""
+        return tables
+
+    def obey(self, dictionary: Dictionary) -> bool:
+        """Let a user's entries overrule the model from now on. It is False if the stage has no use for them."""
+        return False
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:

@@ -1,28 +1,46 @@
 """Letter case. Inflection leaves each word cased as its lemma is; this stage adds what the sentence calls for."""
 
+import re
 from collections.abc import Callable, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from imsurreal.languages import Language, language_rules
 from imsurreal.nn.layers import as_array
-from imsurreal.stages.base import Part
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.punctuation import Role, roles
 from imsurreal.syntax.spelling import cased_like
 
-
-def _capitalize(form: str) -> str:
-    """A form with capitals of its own keeps them as they are: *iPhones*."""
-    return form[0].title() + form[1:] if form.islower() else form
-
-
-CHANGES: tuple[Callable[[str], str], ...] = (str, _capitalize, str.upper, str.lower)
+KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 # In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
 _RELUCTANCE = 2.5
+_USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
+_ADDRESS = re.compile(r".+://|www\.|.+@.+\.|.+\.(com|org|net)\b")
+
+
+def _first_word(tokens: Sequence[str]) -> int | None:
+    return next((place for place, token in enumerate(tokens) if any(map(str.isalnum, token))), None)
 
 
 class Casing(Tagger):
     supplies = frozenset({Part.CAPITALS})
     measure = "exact"
-    labels = len(CHANGES)
+    labels = 4
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._language = language = language_rules(settings.language)
+        self._changes: tuple[Callable[[str], str], ...] = (str, self._capitalized, language.upper, language.lower)
+        self._opens_with_capital: bool = tables.get("opens_with_capital", False)
+
+    def _capitalized(self, form: str) -> str:
+        """A form with capitals of its own keeps them as they are: *iPhones*."""
+        return self._language.capitalized(form) if form.islower() else form
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -34,27 +52,35 @@ class Casing(Tagger):
 
     @classmethod
     def given(cls, reference: Reference) -> Draft:
-        gold = reference.gold
-        forms = tuple(cased_like(lemma, form.lower()) for lemma, form in zip(gold.lemmas, gold.words))
+        gold, lower = reference.gold, Language().lower
+        forms = tuple(cased_like(lemma, lower(form)) for lemma, form in zip(gold.lemmas, gold.words))
         tokens = [
-            token._replace(form=cased_like(forms[token.start], token.form.lower())) for token in gold.contractions or ()
+            token._replace(form=cased_like(forms[token.start], lower(token.form))) for token in gold.contractions or ()
         ]
         return Draft(gold.tree, gold.order, forms, tuple(tokens))
 
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        tables = super().build_tables(treebanks, settings)
+        if settings.tidy:
+            initials = [each.gold.words[0][0] for each in treebanks[0]]
+            upper, lower = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
+            tables["opens_with_capital"] = upper > _USUAL * (upper + lower)
+        return tables
+
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
-        return [
-            0
-            if form == gold
-            else next((n for n, change in enumerate(CHANGES) if change(form) == gold), gold[0].isupper())
-            for form, gold in zip(given.tokens, reference.gold.tokens)
-        ]
+        return [self._label(form, gold) for form, gold in zip(given.tokens, reference.gold.tokens)]
+
+    def _label(self, form: str, gold: str) -> int:
+        nearest = CAPITALIZE if gold[0].isupper() else KEEP
+        return next((label for label, change in enumerate(self._changes) if change(form) == gold), nearest)
 
     def predict(self, draft: Draft) -> Draft:
         scores = as_array(self.output(self.encoder(draft, None))).reshape(-1, self.labels)
-        scores[1:, 0] += _RELUCTANCE
-        labels = scores.argmax(axis=1).tolist()
+        scores[1:, KEEP] += _RELUCTANCE
+        labels = self._tidy_labels(draft, scores) if self.settings.tidy else scores.argmax(axis=1).tolist()
         starts = [span.start for span in draft.spans] if draft.contractions else range(len(labels))
-        changes = {start: CHANGES[label] for start, label in zip(starts, labels) if label}
+        changes = {start: self._changes[label] for start, label in zip(starts, labels) if label}
         forms = list(draft.words)
         for start, change in changes.items():
             forms[start] = change(forms[start])
@@ -62,3 +88,27 @@ class Casing(Tagger):
             token._replace(form=changes.get(token.start, str)(token.form)) for token in draft.contractions
         )
         return Draft(draft.tree, draft.order, tuple(forms), contractions, draft.spaces)
+
+    def _tidy_labels(self, draft: Draft, scores: NDArray[np.float32]) -> list[int]:
+        """No word loses a capital or shouts, and one that opens the sentence or a quotation gets a capital."""
+        tokens = draft.tokens
+        labels = (scores[:, CAPITALIZE] > scores[:, KEEP]).astype(int).tolist()
+        if self._opens_with_capital and (first := _first_word(tokens)) is not None:
+            labels[first] = CAPITALIZE if tokens[first][0].isalpha() else KEEP
+            found = roles(tokens)
+            for place in range(first + 2, len(tokens)):
+                opens_quote = found[place - 1] is Role.OPENING and tokens[place - 1] not in "([{"
+                if opens_quote and found[place - 2] is Role.PAUSE and _opens_clause(draft, place):
+                    labels[place] = CAPITALIZE
+        return [KEEP if label and _ADDRESS.match(token) else label for label, token in zip(labels, tokens)]
+
+
+def _opens_clause(draft: Draft, token: int) -> bool:
+    """Whether the token is the first of a reported clause, which is not the second half of one that was cut."""
+    tree, word = draft.tree, draft.sequence[draft.spans[token].start]
+    earlier = draft.sequence[: draft.sequence.index(word)]
+    while word and tree.words[word].base_relation not in ("ccomp", "parataxis", "A2"):
+        word = tree.heads[word]
+        if word in earlier:
+            return False
+    return bool(word) and tree.heads[word] in earlier and tree.words[word].upos in ("VERB", "AUX", "ADJ")

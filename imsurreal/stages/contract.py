@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from imsurreal.languages import language_rules
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import best_classes, cross_entropy, take
 from imsurreal.nn.spellers import make_speller, spelling_tables
@@ -48,6 +49,7 @@ class Contraction(Tagger):
         super().__init__(weights, settings, tables)
         self._known: dict[str, list[str]] = tables["groups"]
         self._beginnings = {group.partition(" ")[0] for group in self._known} if tables["closed"] else None
+        self._language = language_rules(settings.language)
 
     def _build(self, weights: Weights, tables: Tables) -> None:
         super()._build(weights, tables)
@@ -114,7 +116,8 @@ class Contraction(Tagger):
         forms, tokens = draft.words, []
         if self._beginnings is None or not self._beginnings.isdisjoint(map(letters, forms)):
             words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
-            groups = {group: _source(forms, *group) for group in find_groups(self._tags(words))}
+            tags = self._tidy_tags(draft, self._tags(words)) if self.settings.tidy else self._tags(words)
+            groups = {group: _source(forms, *group) for group in find_groups(tags)}
             known = {group: self._known.get(source, []) for group, source in groups.items()}
             spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
             if self._beginnings is not None:
@@ -127,6 +130,17 @@ class Contraction(Tagger):
                 if spelling.strip():
                     tokens.append(Token(start, end, cased_like(forms[start], "".join(spelling.split()))))
         return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
+
+    def _tidy_tags(self, draft: Draft, tags: list[int]) -> list[int]:
+        """The network's tags, overruled wherever the language knows whether two words join."""
+        forms = draft.words
+        for place, number in enumerate(draft.sequence[1:], 1):
+            joins = self._language.joins(forms[place - 1], forms[place], draft.tree.words[number])
+            if joins:
+                tags[place - 1 : place + 1] = BEGIN, INSIDE
+            elif joins is not None and tags[place] == INSIDE:
+                tags[place] = OUTSIDE
+        return tags
 
     def score(self, references: Sequence[Reference]) -> float:
         gold = [" ".join(reference.gold.tokens) for reference in references]

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from imsurreal.errors import SettingError
+from imsurreal.formats.dictionary import Dictionary
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import take
@@ -27,10 +29,29 @@ def _words_and_forms(gold: Draft) -> list[tuple[Word, str]]:
     return [(gold.tree.words[word], form) for word, form in zip(gold.sequence, gold.words)]
 
 
-class Inflection(Stage):
+class InflectionBase(Stage):
+    """What the two ways to inflect share: letter by letter, here, and by `whole_words`."""
+
     supplies = frozenset({Part.FORMS})
     measure = "accuracy"
+    _users: Dictionary | None = None
 
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.forms is not None
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        return Draft(reference.gold.tree, reference.gold.order)
+
+    def score(self, references: Sequence[Reference]) -> float:
+        pairs = zip(references, self.outcomes(references))
+        return percentage(
+            [a.lower() == b.lower() for each, draft in pairs for a, b in zip(each.gold.words, draft.words)]
+        )
+
+
+class Inflection(InflectionBase):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._encoder = ContextEncoder(weights, settings, tables)
@@ -41,12 +62,19 @@ class Inflection(Stage):
         self._sandhi: Rules = tables.get("sandhi", {})
 
     @classmethod
-    def can_learn_from(cls, reference: Reference) -> bool:
-        return reference.gold.forms is not None
+    def variant(cls, settings: Settings) -> type[Stage]:
+        if settings.whole_words and settings.lexicon and settings.speller == "tags":
+            from imsurreal.stages.whole_words.stage import WholeWordInflection
 
-    @classmethod
-    def given(cls, reference: Reference) -> Draft:
-        return Draft(reference.gold.tree, reference.gold.order)
+            return WholeWordInflection
+        return cls
+
+    def obey(self, dictionary: Dictionary) -> bool:
+        if dictionary.words:
+            raise SettingError("this model inflects letter by letter, so it takes entries but no list of words")
+        self._users = dictionary
+        self._certain_form.cache_clear()
+        return True
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
@@ -62,6 +90,8 @@ class Inflection(Stage):
     def _look_up(self, word: Word) -> str | None:
         if word.form:
             return word.form
+        if self._users and (form := self._users.look_up(word)):
+            return form
         if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
         spelling = self._lexicon.look_up(word) if self._lexicon else None
@@ -99,9 +129,3 @@ class Inflection(Stage):
             for place, spelling in zip(doubtful, self._speller.spell(contexts, sources, attested)):
                 forms[place] = cased_like(words[place].lemma, spelling.strip()) or words[place].lemma
         return Draft(draft.tree, draft.order, tuple(forms))
-
-    def score(self, references: Sequence[Reference]) -> float:
-        pairs = zip(references, self.outcomes(references))
-        return percentage(
-            [a.lower() == b.lower() for each, draft in pairs for a, b in zip(each.gold.words, draft.words)]
-        )

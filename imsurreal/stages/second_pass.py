@@ -1,5 +1,6 @@
 """Orders a deep sentence again once its function words are in, as they tell much about where a phrase goes."""
 
+from imsurreal.judging.added_marks import without_stray_marks
 from imsurreal.stages.base import Part
 from imsurreal.stages.tsp import TspOrder
 from imsurreal.syntax.domains import projective_order
@@ -20,4 +21,5 @@ class SecondPass(TspOrder):
 
     def predict(self, draft: Draft) -> Draft:
         swapped = draft.order is not None and draft.order != projective_order(draft.tree, draft.order)
-        return draft if swapped else super().predict(draft)
+        draft = draft if swapped else super().predict(draft)
+        return without_stray_marks(draft) if self.settings.judged else draft

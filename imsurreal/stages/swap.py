@@ -6,6 +6,7 @@ back, behind the buffer's front.
 
 from collections.abc import Sequence
 
+from imsurreal.judging.faults import find_faults
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import LSTM, Linear, State, cross_entropy, take
@@ -157,6 +158,8 @@ class Swap(Stage):
             swaps += transition == SWAP
             now.take(transition)
             _follow(transition, stack, buffer)
+        if self.settings.judged and swaps and len(find_faults(now.result())) > len(find_faults(draft)):
+            return draft
         return now.result()
 
     def score(self, references: Sequence[Reference]) -> float:

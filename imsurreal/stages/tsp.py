@@ -1,11 +1,14 @@
 """Ordering as a travelling salesman problem (Yu et al. 2020): one biaffine layer scores all pairs of words."""
 
 import heapq
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from imsurreal.judging.repair import ORDERS_PER_TOUR
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, as_array, inner_products, join, recut, take, with_gradient
 from imsurreal.nn.training_mode import TrainingMode
@@ -13,10 +16,13 @@ from imsurreal.nn.weights import Weights
 from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables
-from imsurreal.stages.order import Order, Ranking, TourLayout
+from imsurreal.stages.order import Order
 from imsurreal.syntax.draft import Reference
+from imsurreal.syntax.rehang import rehung
+from imsurreal.syntax.tours import Ranking, TourLayout
 
 _EXACT_RANKING_LIMIT = 12
+_REHANG_CHANCE = 0.3  # in a sentence with other habits, for each kind of mark
 
 
 class TspOrder(Order):
@@ -59,6 +65,8 @@ class TspOrder(Order):
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         attested = self.attested(reference)
+        if self.settings.habit_share and training.random.random() < self.settings.habit_share:
+            attested = rehung(attested, _REHANG_CHANCE, training.random)
         layout = TourLayout(attested.tree, whole=self.whole)
         if not layout.tours:
             return None
@@ -81,17 +89,22 @@ class TspOrder(Order):
 
     def rankings(self, layout: TourLayout, count: int) -> list[Ranking]:
         _, scores = self.problem(layout)
-        rankings, word, cell = [], 0, 0
-        for size in layout.sizes:
-            anchors, marks = layout.anchors[word : word + size], layout.marks[word : word + size]
-            own = np.ascontiguousarray(scores[:, cell : cell + (size + 1) ** 2])
-            rankings.append(rank_tour(own, anchors, marks, count))
-            word, cell = word + size, cell + (size + 1) ** 2
-        return rankings
+        return [_ranking(layout, scores, count, tour) for tour in range(len(layout.tours))]
+
+    def solved(self, layout: TourLayout) -> tuple[list[list[int]], Callable[[int], Ranking]]:
+        tours, scores = self.problem(layout)
+        return tours.solve(scores, self.settings.exact_limit), cache(partial(_ranking, layout, scores, ORDERS_PER_TOUR))
 
 
 class SentenceTspOrder(TspOrder):
     whole = True
+
+
+def _ranking(layout: TourLayout, scores: NDArray[np.float32], count: int, tour: int) -> Ranking:
+    size, earlier = layout.sizes[tour], layout.sizes[:tour]
+    word, cell = sum(earlier), sum((each + 1) ** 2 for each in earlier)
+    own = np.ascontiguousarray(scores[:, cell : cell + (size + 1) ** 2])
+    return rank_tour(own, layout.anchors[word : word + size], layout.marks[word : word + size], count)
 
 
 def rank_tour(scores: NDArray[np.float32], anchors: list[int], marks: list[int], count: int) -> Ranking:

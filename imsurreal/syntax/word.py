@@ -12,6 +12,10 @@ from imsurreal.errors import InputError
 ADDED = "<LOST>"  # the relation of a function word that a deep tree leaves out
 VERBATIM = "Verbatim=Yes"  # the feature of a word whose lemma is its form already; UD output leaves it out
 
+_OPEN_CLASSES = ("ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB")
+_CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "NUM", "PART", "PRON", "SCONJ")
+UPOS_TAGS = frozenset([*_OPEN_CLASSES, *_CLOSED_CLASSES, "PUNCT", "SYM", "X"])
+
 _FEATURES_ADVICE = 'pass "Number=Plur|Case=Nom", a dict, or a list of "Name=Value" strings'
 
 

@@ -4,13 +4,14 @@ import hashlib
 import logging
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from imsurreal.conversion.prepare import prepare_reference
 from imsurreal.errors import InputError
+from imsurreal.formats.dictionary import Dictionary
 from imsurreal.formats.files import FilePath, display_name
 from imsurreal.formats.names import treebank_of
 from imsurreal.formats.reader import Format, Sentence, read_sentences
@@ -77,6 +78,7 @@ class TrainingData:
     treebanks: list[list[Reference]]  # the first is the one to follow
     dev: list[Reference]
     record: dict[str, Any]
+    dictionary: Dictionary = field(default_factory=Dictionary)
 
     def where(self, usable: Callable[[Reference], bool]) -> "TrainingData":
         """The sentences that pass a test. Treebanks keep their numbers."""
@@ -108,6 +110,7 @@ def load_data(
     corpora = [read_corpus(train[0], track, first, file_format)]
     track = track or ("deep" if any(each.tree.track == "deep" for each in corpora[0].references) else "shallow")
     corpora += [read_corpus(path, track, first, file_format) for path in train[1:]]
+    _agree_on_tokens(corpora)
     record: dict[str, Any] = {"train": [corpus.record() for corpus in corpora]}
     if dev is None:
         own = corpora[0].references
@@ -124,6 +127,28 @@ def load_data(
     for corpus in corpora:
         treebanks.setdefault(corpus.treebank if separate else "", []).extend(corpus.references)
     return TrainingData(track, list(treebanks.values()), held_out, record)
+
+
+def _agree_on_tokens(corpora: Sequence[Corpus]) -> None:
+    """If one release of a treebank has no multiword tokens, the others' are split: *don't* into *do*, *n't*."""
+    plain = {
+        each.treebank for each in corpora if all(reference.gold.contractions == () for reference in each.references)
+    }
+    for corpus in corpora:
+        if corpus.treebank in plain:
+            corpus.references = list(map(_without_contractions, corpus.references))
+
+
+def _without_contractions(reference: Reference) -> Reference:
+    gold = reference.gold
+    if not gold.contractions:
+        return reference
+    spaces = gold.spaces and tuple(
+        space and place + 1 == span.end
+        for span, space in zip(gold.spans, gold.spaces)
+        for place in range(span.start, span.end)
+    )
+    return Reference(replace(gold, contractions=(), spaces=spaces))
 
 
 def shuffled_forever(items: Sequence[tuple[int, Reference]], rng: random.Random) -> Iterator[tuple[int, Reference]]:

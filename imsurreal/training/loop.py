@@ -73,6 +73,8 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
         counted = [*data.treebanks, *([list(filter(kind.can_learn_from, extra.sample))] if extra else [])]
         tables = kind.build_tables(counted, settings)
         weights = Weights(job.seed, glorot=settings.initial_weights == "glorot")
+        if data.dictionary:
+            tables = kind.with_dictionary(tables, data.dictionary, settings)
     stage = kind(weights, settings, tables)
     optimizer, training = Optimizer(weights, settings.clip), TrainingMode(settings.dropout)
     sentences = islice(schedule.sentences(job.seed), state["step"], None)

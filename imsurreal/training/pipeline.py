@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, get_args
 
 from imsurreal.errors import SettingError
+from imsurreal.formats.dictionary import dictionary_paths, read_dictionaries
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.names import language_of, treebank_of
 from imsurreal.formats.reader import Format
@@ -63,11 +64,12 @@ def train(
     on_progress: Callable[[Progress], None] | None = None,
     licences: Sequence[str] = (),
     credits: Sequence[str] = (),
+    dictionary: Sequence[FilePath] | FilePath = (),
 ) -> TrainingResult:
     """Train a model and write it to `model_file`. `changes` overrides the recipe's Settings in every stage.
 
     Checkpoints are kept in the folder `model_file`.partial until the end, and the same call resumes from them.
-    `licences` and `credits`, of the data, are recorded in the model.
+    `licences` and `credits`, of the data, are recorded in the model. `dictionary` names files of known forms.
     """
     changes = {} if changes is None else changes
     check_changes(changes)
@@ -94,7 +96,12 @@ def train(
     language = next((language_of(name) for name in (language, *map(treebank_of, paths)) if name), None)
     separate = chosen.treebank_embedding if treebank_embedding is None else treebank_embedding
     checkpoints = Checkpoints(model_file)
-    checkpoints.check_writable([*paths, dev_file, extra_file])
+    checkpoints.check_writable([*paths, dev_file, extra_file, *dictionary_paths(dictionary)])
+    known_forms = read_dictionaries(dictionary)
+    if known_forms and not any(
+        stage_class(task, chosen.settings(task, changes)).learns_from_dictionary for task in asked or chosen.tasks
+    ):
+        raise SettingError("a dictionary serves only the inf stage of the default recipe, with its lexicon")
 
     with checkpoints.locked():
         data = load_data(paths, dev_file, track, separate=separate, first=first_train, file_format=file_format)
@@ -104,6 +111,8 @@ def train(
                 raise SettingError(f"{task} can only work on {own} trees: give {own} files, or --track {own}")
         about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
         about |= {"seed": seed} | data.record
+        if known_forms:
+            data.dictionary, about["dictionaries"] = known_forms, known_forms.records
         treebanks = len(data.treebanks)
         if extra:
             about["extra"] = extra.record()

@@ -6,7 +6,12 @@ from imsurreal.training.recipes.recipe import Changes, Recipe
 _COMMON = Settings(
     dropout=0.3,
     rare_dropout=2.0,
-    bare_share=0.1,
+    bare_share=0.25,
+    habit_share=0.15,
+    tolerant=True,
+    judged=True,
+    whole_words=True,
+    tidy=True,
     learning_rate=0.003,
     decay=True,
     sentences_per_update=4,
@@ -18,7 +23,7 @@ _TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
 # Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.
 _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dropout": 0.1, "bare_share": 0.0}
 _BY_TASK: dict[str, Changes] = {
-    "tsp": _TSP | {"max_step": 160_000},
+    "tsp": _TSP | {"max_step": 240_000},
     "tsp-full": _TSP,
     "tsp2": _TSP | {"max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
@@ -36,7 +41,6 @@ DEFAULT = Recipe(
     treebank_embedding=True,
     common=_COMMON,
     by_task=_BY_TASK,
-    # A network that must also find agreement in the tree learns less of the next word's first letter.
-    with_bare_tags={"inf": {"encoder": "tree", "sandhi": True}},
+    with_bare_tags={"inf": {"encoder": "tree"}},
     on_trial="swap",
 )

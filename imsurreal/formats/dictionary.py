@@ -1,0 +1,147 @@
+"""Dictionaries of known forms: rows of lemma, form and UD features; UniMorph files; and lists of words."""
+
+import hashlib
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.files import FilePath, display_name, read_lines
+from imsurreal.formats.unimorph import from_unimorph
+from imsurreal.syntax.word import UPOS_TAGS, Word
+
+_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
+_COLUMNS = "lemma, form, features and an optional UPOS, separated by tabs"
+_HEADER = ["lemma", "form"]
+_KIN = {"AUX": "VERB"}  # dictionaries seldom tell these apart
+
+
+class Listed(NamedTuple):
+    lemma: str
+    form: str
+    features: tuple[str, ...]
+    upos: str = "_"
+
+
+@dataclass
+class Dictionary:
+    entries: list[Listed] = field(default_factory=list)  # of two that fit a word equally well, the first is used
+    words: list[str] = field(default_factory=list)  # forms that exist, of whatever lemma
+    records: list[dict[str, Any]] = field(default_factory=list)  # each file's name, size and checksum
+
+    def __bool__(self) -> bool:
+        return bool(self.entries or self.words)
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[Listed]]:
+        found = defaultdict(list)
+        for entry in self.entries:
+            found[_key(entry.lemma)].append(entry)
+        return found
+
+    @cached_property
+    def _word_keys(self) -> frozenset[str]:
+        return frozenset(map(_key, self.words))
+
+    def of_lemma(self, lemma: str) -> Sequence[Listed]:
+        return self._by_lemma.get(_key(lemma), ())
+
+    def has_form(self, lemma: str, form: str) -> bool:
+        return _key(form) in self._word_keys or any(_key(each.form) == _key(form) for each in self.of_lemma(lemma))
+
+    def look_up(self, word: Word) -> str | None:
+        """The form of the entry with most features, among those whose features the word has all."""
+        fitting = [
+            entry
+            for entry in self.of_lemma(word.lemma)
+            if entry.upos in ("_", word.upos, _KIN.get(word.upos)) and set(entry.features) <= set(word.features)
+            if entry.lemma in (word.lemma, word.lemma.lower())
+        ]
+        if not fitting:
+            return None
+        best = max(fitting, key=lambda entry: (entry.lemma == word.lemma, len(entry.features)))
+        if best.lemma != word.lemma and best.form[0] == best.lemma[0]:  # the word keeps its capital
+            return word.lemma[0] + best.form[1:]
+        return best.form
+
+
+def _key(text: str) -> str:
+    return normalize("NFC", text).lower()
+
+
+def dictionary_paths(given: FilePath | Sequence[FilePath] | None) -> list[FilePath]:
+    if given is None:
+        return []
+    paths: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise SettingError(f"dictionary must be the name of a file, or a list of them, not {given!r:.60}")
+    if "-" in paths:
+        raise SettingError("a dictionary cannot come from standard input: give a file name")
+    return paths
+
+
+def read_dictionaries(paths: FilePath | Sequence[FilePath]) -> Dictionary:
+    dictionary = Dictionary()
+    for path in dictionary_paths(paths):
+        _read(path, dictionary)
+    return dictionary
+
+
+def _read(path: FilePath, dictionary: Dictionary) -> None:
+    name, digest = display_name(path), hashlib.sha256()
+    entries, words = list[Listed](), list[str]()
+    for number, line in enumerate(read_lines(path), 1):
+        cells = [cell.strip() for cell in normalize("NFC", line).rstrip().split("\t")]
+        if not any(cells) or (cells[0].startswith("#") and len(cells) == 1):
+            continue
+        if not entries and not words and [cell.lower() for cell in cells[:2]] == _HEADER:
+            continue
+        try:
+            if len(cells) > 1 and words:
+                raise ValueError("the lines before hold one word each, but this one has columns")
+            if len(cells) > 1 or entries:
+                entries.append(_entry(cells))
+            elif re.search(r"[ ,;].*[ ,;]|=", cells[0]):
+                raise ValueError(f"expected one word, or {_COLUMNS}")
+            else:
+                words.append(cells[0])
+        except ValueError as error:
+            raise InputError.at(name, number, str(error)) from None
+        digest.update("\t".join(cells).encode() + b"\n")
+    if not entries and not words:
+        raise InputError(f"{name} has no entries")
+    dictionary.entries += entries
+    dictionary.words += words
+    dictionary.records.append({"file": Path(name).name, "entries": len(entries or words), "sha256": digest.hexdigest()})
+
+
+def _entry(cells: list[str]) -> Listed:
+    if len(cells) not in (3, 4):
+        raise ValueError(f"the line has {len(cells)} {'column' if len(cells) == 1 else 'columns'}; expected {_COLUMNS}")
+    lemma, form, *tags = cells
+    if not lemma or not form:
+        raise ValueError(f"the {'form' if lemma else 'lemma'} is empty")
+    return Listed(lemma, form, *_parsed_tags(*tags))
+
+
+@lru_cache(maxsize=4096)
+def _parsed_tags(features: str, upos: str = "") -> tuple[tuple[str, ...], str]:
+    if features in UPOS_TAGS and (upos == "_" or "=" in upos):  # as in CoNLL-U, the part of speech may come first
+        features, upos = upos, features
+    if upos not in ("", "_", *UPOS_TAGS):
+        raise ValueError(f"{upos[:40]!r} is not a UPOS tag, such as NOUN or VERB")
+    if features in ("", "_"):
+        return (), upos or "_"
+    if "=" not in features:
+        pairs, own_upos = from_unimorph(features)
+        return pairs, upos or own_upos
+    pairs = tuple(sorted({pair.strip() for pair in features.split("|")}))
+    if wrong := [pair for pair in pairs if not _FEATURE.fullmatch(pair)]:
+        raise ValueError(f"{wrong[0][:40]!r} is not a UD feature; write them as in Number=Plur|Case=Nom")
+    return pairs, upos or "_"

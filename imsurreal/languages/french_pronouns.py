@@ -1,0 +1,71 @@
+"""French personal pronouns. Treebanks give one lemma to many of them, and have changed it: *je* was *il*, and is *moi*.
+
+So the form follows from the features and the relation, and the lemma only tells what these leave open.
+"""
+
+from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import Word, by_name
+
+# By person and number: as a subject, a direct object, an indirect one, and under stress. A feminine follows a slash.
+_ROLES = ("subject", "direct", "indirect", "stressed")
+_FORMS = {
+    ("1", "Sing"): "je me me moi",
+    ("2", "Sing"): "tu te te toi",
+    ("3", "Sing"): "il/elle le/la lui lui/elle",
+    ("1", "Plur"): "nous nous nous nous",
+    ("2", "Plur"): "vous vous vous vous",
+    ("3", "Plur"): "ils/elles les leur eux/elles",
+}
+_IMPLIED = {
+    **dict.fromkeys(["je", "me", "moi"], "Number=Sing Person=1"),
+    **dict.fromkeys(["tu", "te", "toi"], "Number=Sing Person=2"),
+    **dict.fromkeys(["il", "le", "lui"], "Number=Sing Person=3"),
+    **dict.fromkeys(["elle", "la"], "Gender=Fem Number=Sing Person=3"),
+    **dict.fromkeys(["se", "soi"], "Person=3"),
+    **dict.fromkeys(["ils", "eux", "les"], "Number=Plur Person=3"),
+    "elles": "Gender=Fem Number=Plur Person=3",
+    "nous": "Number=Plur Person=1",
+    "vous": "Number=Plur Person=2",
+}
+
+
+def is_personal(word: Word) -> bool:
+    return word.upos == "PRON" and word.lemma.lower() in _IMPLIED
+
+
+def is_subject(word: Word) -> bool:
+    plain_expletive = word.relation == "expl" and word.lemma.lower() in ("il", "lui", "ce")
+    return word.base_relation == "nsubj" or word.relation == "expl:subj" or plain_expletive
+
+
+def personal_form(tree: Tree, number: int) -> str:
+    """The form before any elision."""
+    word = tree.words[number]
+    lemma, given = word.lemma.lower(), by_name(word.features)
+    features = by_name(tuple(_IMPLIED[lemma].split())) | given
+    role = _role(tree, number)
+    if features["Person"] == "3" and (given.get("Reflex") == "Yes" or lemma == "se" or "Number" not in features):
+        return "soi" if role == "stressed" else "se"
+    if lemma == "il" and set(word.features) == {"Number=Sing", "Person=3"} and word.base_relation != "case":
+        return "on"  # as UD 2.3 has it, where *il* has a gender
+    forms = _FORMS.get((features["Person"], features.get("Number", "Sing")))
+    if forms is None:
+        return lemma
+    genders = forms.split()[_ROLES.index(role)].split("/")
+    return genders[-1] if features.get("Gender") == "Fem" else genders[0]
+
+
+def _role(tree: Tree, number: int) -> str:
+    word = tree.words[number]
+    lemma, features = word.lemma.lower(), by_name(word.features)
+    below = {tree.words[each].base_relation for each in tree.dependents[number]}
+    if features.get("Emph") == "Yes" or (below & {"case", "conj", "cop", "acl"} and features.get("Emph") != "No"):
+        return "stressed"
+    if lemma == "il" or is_subject(word) or "fixed" in below:
+        return "subject"
+    if word.base_relation == "iobj":
+        return "indirect"
+    clitic = features.get("Emph") == "No" or features.get("Reflex") == "Yes" or lemma in ("le", "se")
+    if word.base_relation in ("obj", "expl") or (clitic and word.base_relation != "obl"):
+        return "direct"
+    return "indirect" if clitic else "stressed"

@@ -1,0 +1,149 @@
+"""A word's candidate forms: one if the known forms or the tag leave no doubt, and otherwise a few to choose from."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from imsurreal.languages import Language
+from imsurreal.stages.whole_words import cues
+from imsurreal.stages.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy
+from imsurreal.stages.whole_words.paradigms import Entry, Paradigms
+from imsurreal.stages.whole_words.scripts import COPY, apply_script, find_script
+from imsurreal.stages.whole_words.tags import MARKED, Tag, difference
+from imsurreal.syntax.word import Word
+
+_MOST_GUESSES = 20
+_MOST_KNOWN = 12
+_SETTLED = 0.93  # the share of the votes that leaves a form in no doubt
+_SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
+_LEAST_CHANCE = 0.05
+_COPY_VOTES = 1.5  # in a tag that never changes its lemma, the lemma's own votes; one use of another form is a slip
+
+
+class Query(NamedTuple):
+    lemma: str  # folded
+    tag: Tag
+    shape: str
+
+
+class Candidates(NamedTuple):
+    forms: list[str]  # the likeliest by the counts first
+    word_cues: Sequence[str] = ()  # the rest is empty if there is one form
+    form_cues: Sequence[list[str]] = ()
+    priors: Sequence[float] = ()  # log-probabilities by the counts alone, which the network learns to correct
+
+
+def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
+    lemma = word.lemma
+    if any(map(str.isdigit, lemma)):
+        return NUMBER
+    if not any(map(str.isalpha, lemma)) or not (lemma[-1].isalpha() or folded[-1] in alphabet):
+        return SIGN
+    if "Foreign=Yes" in word.features or word.upos == "X" or (folded[-1].islower() and folded[-1] not in alphabet):
+        return FOREIGN
+    if (len(lemma) > 1 and lemma[-1].isupper()) or ("Abbr=Yes" in word.features) or "." in lemma:
+        return ACRONYM
+    return NAME if word.upos == "PROPN" else WORD
+
+
+class CandidateFinder:
+    def __init__(self, tables: dict[str, Any], language: Language) -> None:
+        self.paradigms = Paradigms(tables["paradigms"])
+        self._separator = language.morpheme_separator
+        self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
+        self._word_list = frozenset(tables.get("word_list", "").split("\n"))
+
+    def find(self, query: Query, extra_forms: Sequence[str] = ()) -> Candidates:
+        """`extra_forms` are offered wherever there is a choice."""
+        entries = self.paradigms.entries(query.lemma)
+        marked = {feature for feature in query.tag if feature.startswith(MARKED)}
+        if marked and not any(marked.intersection(self.paradigms.tags[entry.tag]) for entry in entries):
+            # Slang and abbreviations follow no rule, so a word that has none is written plainly.
+            query = query._replace(tag=tuple(feature for feature in query.tag if feature not in marked))
+        return self._find(query, entries, (), extra_forms)
+
+    def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
+        """The candidates had the treebank lacked one use of the form; or, `at_all`, had no source a form that fits."""
+        lemma, entries, hidden = query.lemma, [], []
+        fitting = self.paradigms.votes(query.tag, self.paradigms.entries(lemma))
+        for entry in self.paradigms.entries(lemma):
+            if entry.form != form and not (at_all and entry.form in fitting):
+                entries.append(entry)
+            elif at_all and (not entry.uses or not difference(query.tag, self.paradigms.tags[entry.tag]).conflicts):
+                hidden.append(entry)
+            elif entry.uses and not any(difference(query.tag, self.paradigms.tags[entry.tag])[:1]):
+                if entry.uses > 1:
+                    entries.append(entry._replace(uses=entry.uses - 1))
+                else:
+                    hidden.append(entry)
+            else:
+                entries.append(entry)
+        scripts = [(entry.tag, find_script(lemma, entry.form, self._separator)) for entry in hidden if entry.uses]
+        without = [(tag, self._analogy.numbers[script]) for tag, script in scripts if script in self._analogy.numbers]
+        return self._find(query, entries, without, ())
+
+    def _find(
+        self, query: Query, entries: Sequence[Entry], without: Sequence[tuple[int, int]], extra_forms: Sequence[str]
+    ) -> Candidates:
+        lemma, tag, shape = query
+        copy = apply_script(COPY, lemma, self._separator) or lemma
+        votes = self.paradigms.votes(tag, entries)
+        if not votes and not self.paradigms.knows_class(tag):
+            return Candidates([copy])
+        if not votes and self._is_inflected(lemma, tag, shape):
+            return Candidates([copy])
+        if never_changes := self._analogy.never_changes(tag, shape):
+            votes = Counter({form: count for form, count in votes.items() if count != 1})
+            votes[copy] += _COPY_VOTES  # type: ignore[assignment]
+        total, doubt = votes.total(), self.paradigms.doubt(tag)
+        forms = [form for form, count in votes.most_common(_MOST_KNOWN) if count >= (1 - _SETTLED) * total]
+        guesses = {}
+        if not never_changes and (not votes or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)):
+            guesses = self._analogy.guesses(lemma, tag, shape, without)
+            listed = [form for form in guesses if form in self._word_list]
+            known = sorted(entries, key=lambda entry: difference(tag, self.paradigms.tags[entry.tag])[:2])
+            if shape not in (WORD, NAME):
+                known = []
+            forms += list(dict.fromkeys(entry.form for entry in known))[:_MOST_KNOWN]
+            forms += [*list(guesses)[:_MOST_GUESSES], *listed[:_MOST_GUESSES], copy, *extra_forms]
+        forms = list(dict.fromkeys(forms or [copy]))
+        if len(forms) == 1:
+            return Candidates(forms)
+
+        known_forms = list(dict.fromkeys(entry.form for entry in entries))
+        relatives = [find_script(lemma, form, self._separator) for form in known_forms[:_MOST_KNOWN] if form != lemma]
+        form_cues = [
+            [
+                *cues.script_cues(find_script(lemma, form, self._separator)),
+                *cues.guess_cues(guesses.get(form)),
+                *cues.vote_cues(form, votes),
+                *self._known_cues(tag, form, entries),
+                cues.stem_cue(lemma, form, known_forms),
+                cues.listed_cue(form in self._word_list),
+            ]
+            for form in forms
+        ]
+        chances = {form: count / total for form, count in votes.items()}
+        chances = chances or {form: guess.chance for form, guess in guesses.items()}
+        priors = [math.log(chances.get(form, 0) + _LEAST_CHANCE) for form in forms]
+        return Candidates(forms, cues.word_cues(lemma, tag, shape, relatives), form_cues, priors)
+
+    def _is_inflected(self, lemma: str, tag: Tag, shape: str) -> bool:
+        """Whether an unknown lemma is already the dictionary's form of another in this tag, as parsers may leave it."""
+        if not self.paradigms.has_dictionary or shape not in (WORD, NAME):
+            return False
+        for base in self._analogy.bases(lemma, tag, shape):
+            listed = [entry for entry in self.paradigms.entries(base) if not entry.uses]
+            if lemma in self.paradigms.votes(tag, listed):
+                return True
+        return False
+
+    def _known_cues(self, tag: Tag, form: str, entries: Sequence[Entry]) -> list[str]:
+        own = [entry for entry in entries if entry.form == form]
+        if not own:
+            return cues.unknown_cues(any(not entry.uses for entry in entries))
+        figures = [figure for entry in own if (figure := self.paradigms.likeness(tag, entry.tag)) is not None]
+        conflicts = min(difference(tag, self.paradigms.tags[entry.tag]).conflicts for entry in own)
+        listed = [entry.tag for entry in own if not entry.uses]
+        return cues.known_cues(max(figures, default=None), conflicts, sum(entry.uses for entry in own), listed)

@@ -1,0 +1,89 @@
+"""The network that scores a word's candidate forms, from its context and from what speaks for each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import Linear, as_array, recut, take
+from imsurreal.nn.training_mode import TrainingMode, drop
+from imsurreal.nn.weights import Weights
+from imsurreal.stages.whole_words.candidates import Candidates
+
+_WORD_SIZE = 96
+_FORM_SIZE = 48
+_LEAST_COUNT = 2  # of a cue among the train words, for it to get an embedding
+
+
+class Choice(NamedTuple):
+    """A word and its candidates, described by cues: strings of the form `field=value`, or their numbers."""
+
+    forms: list[str]
+    word_cues: list[int]
+    form_cues: list[int]  # the same number for each form, end to end
+    priors: Sequence[float]  # added to the forms' scores
+
+
+def cue_vocabulary(cues: Iterable[str]) -> list[str]:
+    return sorted(cue for cue, count in Counter(cues).items() if count >= _LEAST_COUNT and cue)
+
+
+class Chooser:
+    def __init__(self, weights: Weights, word_cues: list[str], form_cues: list[str], context_size: int) -> None:
+        self._word_numbers = {cue: number for number, cue in enumerate(word_cues, 1)}
+        self._form_numbers = {cue: number for number, cue in enumerate(form_cues, 1)}
+        self._words = weights.embeddings("chooser.words", len(word_cues) + 1, _WORD_SIZE)
+        self._forms = weights.embeddings("chooser.forms", len(form_cues) + 1, _FORM_SIZE)
+        self._context = Linear(weights, "chooser.context", context_size, _WORD_SIZE)
+        self._query = Linear(weights, "chooser.query", _WORD_SIZE, _FORM_SIZE)
+        self._gate = Linear(weights, "chooser.gate", _WORD_SIZE, _FORM_SIZE)
+        self._output = Linear(weights, "chooser.output", _FORM_SIZE, 1, bias=False)
+
+    def choice(self, candidates: Candidates) -> Choice:
+        word_cues = [self._word_numbers.get(cue, 0) for cue in candidates.word_cues]
+        form_cues = [self._form_numbers.get(cue, 0) for cue in chain(*candidates.form_cues)]
+        return Choice(candidates.forms, word_cues, form_cues, candidates.priors)
+
+    def told(self, choice: Choice, word_cues: list[str]) -> Choice:
+        """The choice with further cues, which hold for one sentence."""
+        return choice._replace(word_cues=[*choice.word_cues, *(self._word_numbers.get(cue, 0) for cue in word_cues)])
+
+    def _scores(
+        self, contexts: dy.Expression, choices: Sequence[Choice], training: TrainingMode | None
+    ) -> dy.Expression:
+        """(1, the candidates of all words)."""
+        owners = [owner for owner, choice in enumerate(choices) for _ in choice.forms]
+        words = _summed(self._words, [cue for choice in choices for cue in choice.word_cues], len(choices))
+        forms = _summed(self._forms, [cue for choice in choices for cue in choice.form_cues], len(owners))
+        hidden = drop(dy.tanh(drop(words, training) + self._context(contexts)), training)
+        fit = dy.dot_product(take(self._query(hidden), owners), forms)
+        priors = dy.inputTensor(np.array([[prior for choice in choices for prior in choice.priors]]), batched=True)
+        return priors + fit + self._output(dy.tanh(take(self._gate(hidden), owners) + forms))
+
+    def loss(
+        self, contexts: dy.Expression, choices: Sequence[Choice], answers: Sequence[str], training: TrainingMode
+    ) -> dy.Expression:
+        starts = [0, *accumulate(len(choice.forms) for choice in choices)]
+        scores = recut(self._scores(contexts, choices, training), starts[-1])
+        return dy.esum(
+            [
+                dy.pickneglogsoftmax(dy.pick_range(scores, start, end), choice.forms.index(answer))
+                for (start, end), choice, answer in zip(pairwise(starts), choices, answers)
+            ]
+        )
+
+    def scores(self, contexts: dy.Expression, choices: Sequence[Choice]) -> list[NDArray[np.float32]]:
+        """For each word, a score for each candidate. Their softmax gives probabilities."""
+        scores = as_array(self._scores(contexts, choices, None))
+        starts = [0, *accumulate(len(choice.forms) for choice in choices)]
+        return [scores[start:end] for start, end in pairwise(starts)]
+
+
+def _summed(table: dy.LookupParameters, cues: list[int], count: int) -> dy.Expression:
+    """The sums of `count` equal runs of embeddings."""
+    size, run = table.shape()[1], len(cues) // count
+    return dy.reshape(dy.lookup_batch(table, cues), (size, run), count) * dy.ones(run)

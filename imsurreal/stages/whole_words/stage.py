@@ -1,0 +1,198 @@
+"""The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from imsurreal.formats.dictionary import Dictionary
+from imsurreal.languages import Language, language_rules
+from imsurreal.nn.context import ContextEncoder, context_tables
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import take
+from imsurreal.nn.training_mode import TrainingMode
+from imsurreal.nn.weights import Weights
+from imsurreal.nn.words import CACHED_WORDS
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Tables, Treebanks
+from imsurreal.stages.inflect import LONGEST_LEMMA, InflectionBase
+from imsurreal.stages.whole_words import cues
+from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
+from imsurreal.stages.whole_words.analogy import analogy_tables
+from imsurreal.stages.whole_words.candidates import CandidateFinder, Query, shape_of
+from imsurreal.stages.whole_words.chooser import Choice, Chooser, cue_vocabulary
+from imsurreal.stages.whole_words.paradigms import paradigm_tables, with_listed
+from imsurreal.stages.whole_words.scripts import find_script
+from imsurreal.stages.whole_words.surroundings import surrounding_cues
+from imsurreal.stages.whole_words.tags import SLIPS, Tag, make_tag, tag_of
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.word import Word
+
+_LEAST_LETTER_COUNT = 3  # a letter that ends fewer lemmas is foreign
+_MOST_USES = (
+    20  # a more frequent word is still taken for unknown once in so many uses, or a tiny treebank has no lesson
+)
+_USERS_BONUS = 5.0  # in log-probability, for a candidate in the user's dictionary
+_OPEN_TAG = 0.1  # with more doubt, the features do not tell the form, so a user's entry cannot simply overrule
+
+
+def _teaches(word: Word) -> bool:
+    return word.form is None and set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
+
+
+class WholeWordInflection(InflectionBase):
+    learns_from_dictionary = True
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._language = language_rules(settings.language)
+        self._agreement = Agreement(tables["agreement"])
+        self._finder = CandidateFinder(tables, self._language)
+        self._alphabet = frozenset(tables["alphabet"])
+        self._encoder = ContextEncoder(weights, settings, tables)
+        self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
+        self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
+        self._exercise = lru_cache(maxsize=200_000)(self._exercise_for)
+
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        language = language_rules(settings.language)
+        tables = context_tables(cls.inputs(treebanks), settings)
+        tables["agreement"] = agreement_tables(each.gold.tree for each in treebanks[0])
+        agreement = Agreement(tables["agreement"])
+        own, others = (
+            _count_uses(references, agreement, language) for references in (treebanks[0], list(chain(*treebanks[1:])))
+        )
+        endings = Counter(language.fold(lemma)[-1] for lemma in {word.lemma for word, _ in own})
+        alphabet = {letter for letter, count in endings.items() if count >= _LEAST_LETTER_COUNT}
+        alphabet |= {letter for word, _ in own if word.upos in ("NOUN", "VERB") for letter in language.fold(word.lemma)}
+        tables["alphabet"] = sorted(letter for letter in alphabet if letter.isalpha() or not letter.isascii())
+
+        counts, letters = Counter[tuple[str, Tag, str]](), frozenset(tables["alphabet"])
+        shapes: dict[tuple[str, Tag], str] = {}
+        for uses in (own, others):  # the first treebank's word stands wherever it has one
+            settled = set(shapes)
+            for (word, form), count in uses.items():
+                lemma, tag = language.fold(word.lemma), tag_of(word)
+                if (lemma, tag) not in settled:
+                    counts[lemma, tag, form] += count
+                    shapes.setdefault((lemma, tag), shape_of(word, lemma, letters))
+        tables["paradigms"] = paradigm_tables(counts or {("_", (), "_"): 1})
+        tags, separator = sorted({tag for _, tag, _ in counts}), language.morpheme_separator
+        tables["analogy"] = analogy_tables(counts, shapes, tags, separator)
+        scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
+        described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
+        golds = [each.gold for each in chain(*treebanks)]
+        around = (surrounding_cues(gold, place) for gold in golds for place in range(len(gold.sequence)))
+        tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)))
+        # A script of one frequent word, such as "be" to "is", is worth an embedding too.
+        of_forms = (
+            cues.script_cues(script) * min(2, 1 + count // 4) for (*_, script), count in zip(scripts, counts.values())
+        )
+        tables["form_cues"] = [*cue_vocabulary(chain.from_iterable(of_forms)), *cues.figure_cues()]
+        return tables
+
+    @classmethod
+    def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:
+        fold = language_rules(settings.language).fold
+        listed = [
+            (fold(each.lemma), make_tag(each.upos, each.features), fold(each.form)) for each in dictionary.entries
+        ]
+        paradigms = with_listed(tables["paradigms"], listed)
+        tags = {"|".join(tag) for _, tag, _ in listed}
+        cells = [f"cell={number}" for number, (tag, _) in enumerate(paradigms["tags"]) if tag in tags]
+        words = "\n".join(sorted(set(map(fold, dictionary.words))))
+        return tables | {"paradigms": paradigms, "word_list": words, "form_cues": tables["form_cues"] + cells}
+
+    def obey(self, dictionary: Dictionary) -> bool:
+        self._users = dictionary
+        self._choice.cache_clear()
+        return True
+
+    def _query(self, word: Word) -> Query:
+        lemma = self._language.fold(word.lemma)
+        return Query(lemma, self._finder.paradigms.as_known(tag_of(word)), shape_of(word, lemma, self._alphabet))
+
+    def _choice_for(self, word: Word) -> Choice | str:
+        """The word's form, or the candidates for it."""
+        if word.form is not None or len(word.lemma) > LONGEST_LEMMA:
+            return word.lemma
+        query, users_forms = self._query(word), list[str]()
+        if self._users:
+            if self._finder.paradigms.doubt(query.tag) < _OPEN_TAG and (form := self._users_form(word, query.tag)):
+                return form
+            users_forms = [self._language.fold(each.form) for each in self._users.of_lemma(word.lemma)]
+        candidates = self._finder.find(query, users_forms)
+        if len(candidates.forms) == 1 or self._language.spells(word):
+            return self._language.cased_like(word.lemma, candidates.forms[0])
+        return self._chooser.choice(candidates)
+
+    def _users_form(self, word: Word, tag: Tag) -> str | None:
+        """The user's entry for the word's own features, or for those of the known tags that stand for them."""
+        assert self._users is not None
+        for features in (word.features, *self._finder.paradigms.equivalents(tag)):
+            if form := self._users.look_up(word._replace(features=features)):
+                return form
+        return None
+
+    def _exercise_for(self, word: Word, form: str, at_all: bool) -> Choice | None:
+        candidates = self._finder.as_if_unseen(self._query(word), form, at_all=at_all)
+        return self._chooser.choice(candidates) if len(candidates.forms) > 1 and form in candidates.forms else None
+
+    def _exercises(self, gold: Draft, training: TrainingMode) -> Iterator[tuple[int, Choice, str]]:
+        """The places that teach something, each with its candidates and its answer."""
+        words = self._agreement.completed(gold.tree)
+        for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
+            word, form = _bare(words[number]), self._language.fold(form)
+            if _teaches(word) and not self._language.spells(word):
+                choice = self._exercise(word, form, False)
+                # A word that the known forms settle still teaches the rules for unknown ones, a rare one above all.
+                if choice is None and training.random.random() * min(self._uses(word), _MOST_USES) < 1:
+                    choice = self._exercise(word, form, True)
+                if choice:
+                    yield place, self._chooser.told(choice, surrounding_cues(gold, place)), form
+
+    def _uses(self, word: Word) -> int:
+        return sum(entry.uses for entry in self._finder.paradigms.entries(self._language.fold(word.lemma)))
+
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
+        if not (exercises := list(self._exercises(reference.gold, training))):
+            return None
+        places, choices, answers = map(list, zip(*exercises))
+        contexts = take(self._encoder(self.given(reference), training), places)
+        return self._chooser.loss(contexts, choices, answers, training)
+
+    def predict(self, draft: Draft) -> Draft:
+        words = self._agreement.completed(draft.tree)
+        found = [self._choice(_bare(words[number])) for number in draft.sequence]
+        forms = [each if isinstance(each, str) else "" for each in found]
+        if doubtful := {place: each for place, each in enumerate(found) if isinstance(each, Choice)}:
+            contexts = take(self._encoder(Draft(draft.tree, draft.order), None), list(doubtful))
+            told = [self._chooser.told(choice, surrounding_cues(draft, place)) for place, choice in doubtful.items()]
+            for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
+                lemma = words[draft.sequence[place]].lemma
+                if self._users:
+                    scores = np.add(scores, [_USERS_BONUS * self._users.has_form(lemma, form) for form in choice.forms])
+                forms[place] = self._language.cased_like(lemma, choice.forms[int(scores.argmax())])
+        forms = self._language.respelled(draft, words, forms)
+        return Draft(draft.tree, draft.order, tuple(forms))
+
+
+@lru_cache(CACHED_WORDS)
+def _bare(word: Word) -> Word:
+    """The word without what its form cannot depend on but through the network."""
+    return Word(word.lemma, word.upos, "_", word.features)
+
+
+def _count_uses(references: Sequence[Reference], agreement: Agreement, language: Language) -> Counter[tuple[Word, str]]:
+    """How often each word has each form. A sentence in two releases counts once for each way it is annotated."""
+    uses = set()
+    for reference in references:
+        gold, words = reference.gold, agreement.completed(reference.gold.tree)
+        text = "".join(gold.words)
+        for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
+            if _teaches(words[number]):
+                uses.add((_bare(words[number]), language.fold(form), text, place))
+    return Counter(dict(sorted(Counter((word, form) for word, form, _, _ in uses).items())))

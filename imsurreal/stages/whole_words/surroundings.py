@@ -1,0 +1,66 @@
+"""What the tree says of a word's form, where its own features may not: its subject, its head and its auxiliaries."""
+
+from imsurreal.stages.whole_words.agreement import conjunction_of, subject_of
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import by_name
+
+_TELLING = ("Tense", "Aspect", "Mood", "Voice", "VerbForm")
+
+
+def surrounding_cues(draft: Draft, place: int) -> list[str]:
+    """The same number of cues for every word."""
+    tree, order = draft.tree, draft.sequence
+    number = order[place]
+    word = tree.words[number]
+    is_auxiliary = number and (word.added or word.base_relation in ("aux", "cop"))
+    predicate = tree.heads[number] if is_auxiliary else number
+    helpers = [each for each in order[:place] if tree.heads[each] == predicate and _helps(tree, each)]
+    helper = tree.words[helpers[-1]].lemma.lower() if helpers else ""
+    features = by_name(tree.words[predicate].features)
+    clause = " ".join(features.get(name, "") for name in _TELLING)
+    kind = f"{word.upos} {word.lemma.lower() if word.upos == 'AUX' else ''}"
+    subject, lemma = _subject(draft, predicate)
+    return [
+        f"helper={kind} {helper}",
+        f"clause={kind} {bool(helper)} {clause}",
+        f"subject={word.upos} {bool(helper)} {subject}",
+        f"subject is={word.upos} {bool(helper)} {lemma}",
+        f"relation={word.upos} {word.relation} {number in order[:1] or tree.heads[number] in order[:place]}",
+    ]
+
+
+def _helps(tree: Tree, number: int) -> bool:
+    word = tree.words[number]
+    return word.upos == "AUX" or (word.upos in ("PART", "SCONJ", "ADP") and word.base_relation != "advmod")
+
+
+def _subject(draft: Draft, predicate: int) -> tuple[str, str]:
+    """The subject's agreement, and its lemma if it is a small word."""
+    tree = draft.tree
+    subject = subject_of(tree, predicate)
+    if subject is None:
+        subject = _deep_subject(tree, predicate)
+    if subject is None:
+        return "none", ""
+    word, features = tree.words[subject], by_name(tree.words[subject].features)
+    agreement = " ".join(features.get(name, "") for name in ("Number", "Person", "Gender"))
+    lemma = word.lemma.lower() if word.upos in ("PRON", "DET") else ""
+    return f"{word.upos} {agreement} {conjunction_of(tree, subject)}", lemma
+
+
+def _deep_subject(tree: Tree, predicate: int) -> int | None:
+    """The first argument, or else the second, as in a passive. An inverse arc makes the head an argument."""
+    while True:
+        for relation in ("A1", "A2"):
+            for below in tree.dependents[predicate]:
+                if tree.words[below].relation == relation:
+                    is_relative = "PronType=Rel" in tree.words[below].features
+                    return tree.heads[predicate] if is_relative and predicate else below
+            if tree.words[predicate].relation == f"{relation}INV":
+                return tree.heads[predicate]
+            if tree.words[predicate].relation == "LIST" and predicate:
+                break
+        else:
+            return None
+        predicate = tree.heads[predicate]

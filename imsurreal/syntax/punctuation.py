@@ -1,0 +1,49 @@
+"""What each mark of a sentence does there."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+BRACKETS = dict(zip("([{«“（「『《【", ")]}»”）」』》】"))
+_STRAIGHT_QUOTES = ('"', "''", "'")
+_PAUSE = re.compile(r"[,;:，、；：،؛]")
+_STOP = re.compile(r"[.。।۔]|[!?！？؟]+")
+
+
+class Role(Enum):
+    WORD = auto()
+    PAUSE = auto()
+    STOP = auto()
+    OPENING = auto()
+    CLOSING = auto()
+    OTHER = auto()  # a dash, an ellipsis, or a bracket or quote that has no fellow
+
+
+@lru_cache(maxsize=20_000)
+def _own_role(token: str) -> Role:
+    if token in BRACKETS:
+        return Role.OPENING
+    if token in BRACKETS.values():
+        return Role.CLOSING
+    if _PAUSE.fullmatch(token):
+        return Role.PAUSE
+    if _STOP.fullmatch(token):
+        return Role.STOP
+    return Role.WORD if any(map(str.isalnum, token)) or token in "$€£%&" else Role.OTHER
+
+
+def roles(tokens: Sequence[str]) -> list[Role]:
+    """Straight quotes open and close by turns."""
+    found = list(map(_own_role, tokens))
+    if Role.OPENING in found or Role.CLOSING in found:
+        for pair in BRACKETS.items():
+            if tokens.count(pair[0]) != tokens.count(pair[1]):
+                found = [Role.OTHER if token in pair else role for token, role in zip(tokens, found)]
+    if Role.OTHER in found:
+        for quote in _STRAIGHT_QUOTES:
+            places = [place for place, token in enumerate(tokens) if token == quote]
+            if len(places) % 2 == 0:
+                for turn, place in enumerate(places):
+                    found[place] = Role.CLOSING if turn % 2 else Role.OPENING
+    return found

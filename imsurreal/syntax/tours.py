@@ -1,0 +1,59 @@
+"""A tree cut into the sets of words that are ordered on their own, and their orders put together again."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+
+from imsurreal.syntax.domains import combine, domains, positions, spoken
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
+
+Ranking = list[tuple[float, list[int]]]  # scores and orders of one tour, best first
+
+
+class TourLayout:
+    """The sets of words that are ordered on their own: the domains, or the whole sentence. Heads come first."""
+
+    def __init__(self, tree: Tree, *, whole: bool) -> None:
+        self.tree, self._whole = tree, whole
+        self.tours = [tour for tour in [spoken(tree)] if len(tour) > 1] if whole else domains(tree)
+        self.sizes = [len(tour) for tour in self.tours]
+        self.words = [word for tour in self.tours for word in tour]
+        self.marks = [tree.words[word].lin for word in self.words]
+        if whole:
+            places = {word: place for place, word in enumerate(self.words)}
+            self.anchors = [places.get(tree.heads[w], -1) if mark else -1 for w, mark in zip(self.words, self.marks)]
+        else:
+            self.anchors = [0 if mark else -1 for mark in self.marks]
+            first = 0
+            for size in self.sizes:  # a head's mark belongs to the domain above
+                self.anchors[first] = -1
+                first += size
+
+    def orders_in(self, order: Sequence[int]) -> list[list[int]]:
+        """How a sentence orders each tour, in the tour's own numbering."""
+        places = positions(self.tree, order)
+        return [sorted(range(len(tour)), key=[places[word] for word in tour].__getitem__) for tour in self.tours]
+
+    def draft(self, orders: Sequence[Sequence[int]]) -> Draft:
+        ordered = {tour[0]: [tour[index] for index in order] for tour, order in zip(self.tours, orders)}
+        if self._whole:
+            return Draft(self.tree, tuple(ordered[self.words[0]] if ordered else spoken(self.tree)))
+        return Draft(self.tree, combine(self.tree, ordered))
+
+    def best_drafts(self, rankings: Sequence[Ranking]) -> Iterator[tuple[float, Draft]]:
+        """Every choice of one order for each tour, by falling sum of scores."""
+        for score, choice in best_choices(rankings):
+            yield score, self.draft([ranking[rank][1] for ranking, rank in zip(rankings, choice)])
+
+
+def best_choices(rankings: Sequence[Ranking]) -> Iterator[tuple[float, tuple[int, ...]]]:
+    """Every choice of one rank in each ranking, by falling sum of scores."""
+    agenda = [(-sum(ranking[0][0] for ranking in rankings), (0,) * len(rankings), 0)]
+    while agenda:
+        cost, choice, pivot = heapq.heappop(agenda)
+        yield -cost, choice
+        for tour in range(pivot, len(choice)):  # never stepping back before the pivot reaches each choice once
+            ranking, rank = rankings[tour], choice[tour]
+            if rank + 1 < len(ranking):
+                following = (*choice[:tour], rank + 1, *choice[tour + 1 :])
+                heapq.heappush(agenda, (cost + ranking[rank][0] - ranking[rank + 1][0], following, tour))
