@@ -28,6 +28,9 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "command",
     [
+        "realize a.conllu -o soft",
+        "realize a.conllu -m model -o model",
+        "realize b.conllu --dictionary a.conllu -o hard",
         "prepare a.conllu --blind -o ./a.conllu",
         "prepare soft -o hard",
         "align a.conllu b.conllu soft",

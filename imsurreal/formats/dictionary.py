@@ -13,10 +13,13 @@ from unicodedata import normalize
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.files import FilePath, display_name, read_lines
+from imsurreal.formats.rows import one_line
 from imsurreal.formats.unimorph import from_unimorph
 from imsurreal.syntax.word import UPOS_TAGS, Word
 
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
+_QUOTED = re.compile(r'"([^"]|"")*"')
+_SEVERAL_CELLS = re.compile(r"[ ,;].*[ ,;]|=|[^\W\d][,;]\w")  # a word may hold one space, and a number a comma
 _COLUMNS = "lemma, form, features and an optional UPOS, separated by tabs"
 _HEADER = ["lemma", "form"]
 _KIN = {"AUX": "VERB"}  # dictionaries seldom tell these apart
@@ -97,7 +100,7 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
     name, digest = display_name(path), hashlib.sha256()
     entries, words = list[Listed](), list[str]()
     for number, line in enumerate(read_lines(path), 1):
-        cells = [cell.strip() for cell in normalize("NFC", line).rstrip().split("\t")]
+        cells = [_unquoted(cell.strip()) for cell in one_line(normalize("NFC", line)).rstrip().split("\t")]
         if not any(cells) or (cells[0].startswith("#") and len(cells) == 1):
             continue
         if not entries and not words and [cell.lower() for cell in cells[:2]] == _HEADER:
@@ -107,7 +110,7 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
                 raise ValueError("the lines before hold one word each, but this one has columns")
             if len(cells) > 1 or entries:
                 entries.append(_entry(cells))
-            elif re.search(r"[ ,;].*[ ,;]|=", cells[0]):
+            elif _SEVERAL_CELLS.search(cells[0]):
                 raise ValueError(f"expected one word, or {_COLUMNS}")
             else:
                 words.append(cells[0])
@@ -119,6 +122,11 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
     dictionary.entries += entries
     dictionary.words += words
     dictionary.records.append({"file": Path(name).name, "entries": len(entries or words), "sha256": digest.hexdigest()})
+
+
+def _unquoted(cell: str) -> str:
+    """R and spreadsheets quote cells. A CSV reader will not do, since a quote mark alone is a word."""
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
 def _entry(cells: list[str]) -> Listed:
@@ -135,7 +143,7 @@ def _parsed_tags(features: str, upos: str = "") -> tuple[tuple[str, ...], str]:
     if features in UPOS_TAGS and (upos == "_" or "=" in upos):  # as in CoNLL-U, the part of speech may come first
         features, upos = upos, features
     if upos not in ("", "_", *UPOS_TAGS):
-        raise ValueError(f"{upos[:40]!r} is not a UPOS tag, such as NOUN or VERB")
+        raise ValueError(f"{upos[:40]!r} is not a UPOS tag, such as NOUN or VERB; expected {_COLUMNS}")
     if features in ("", "_"):
         return (), upos or "_"
     if "=" not in features:

@@ -1,0 +1,75 @@
+"""Files of known forms, as people write them and programs save them."""
+
+import pytest
+
+from imsurreal.errors import InputError
+from imsurreal.formats.dictionary import Listed, read_dictionaries
+
+OXEN = Listed("ox", "oxen", ("Number=Plur",), "NOUN")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "forms.tsv").write_bytes(text.encode())
+        return read_dictionaries(tmp_path / "forms.tsv")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ox\toxen\tNumber=Plur\tNOUN",
+        "ox\toxen\tNOUN\tNumber=Plur\n",
+        "ox\toxen\tN;PL\n",
+        "\ufeff# Cattle\r\n\r\nox \t oxen\tNumber=Plur\tNOUN\t\t\r\n\t\t\r\n",
+        "Lemma\tForm\tFeatures\tUPOS\nox\toxen\tNumber=Plur\tNOUN\n",
+        '"lemma"\t"form"\t"tags"\n"ox"\t"oxen"\t"N;PL"\n',
+        '"ox"\t"oxen"\tNumber=Plur\tNOUN\n',
+    ],
+)
+def test_one_entry_in_any_dress(read, text):
+    assert read(text).entries == [OXEN]
+
+
+def test_a_quote_mark_is_a_word_whether_quoted_or_not(read):
+    assert read('"\t"\t_\n""""\t""""\t_\n').entries == [Listed('"', '"', ())] * 2
+
+
+def test_a_list_of_words(read):
+    listed = read('"oxen"\ncafe\u0301s\nice cream\n1,000\nice\u2028cap\n')
+    assert (listed.words, listed.entries) == (["oxen", "cafés", "ice cream", "1,000", "ice cap"], [])
+
+
+@pytest.mark.parametrize(
+    ("tags", "features"),
+    [
+        ("V;PST", "Tense=Past|VerbForm=Fin"),
+        ("V;V.PTCP;PST", "Tense=Past|VerbForm=Part"),
+        ("V;IND;PST;3;SG;IPFV", "Mood=Ind|Number=Sing|Person=3|Tense=Imp|VerbForm=Fin"),
+        ("N;IN+ESS;PL", "Case=Ine|Number=Plur"),
+    ],
+)
+def test_unimorph_tags_become_ud_features(read, tags, features):
+    assert "|".join(read(f"a\tb\t{tags}\n").entries[0].features) == features
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("ox,oxen\n", "line 1: expected one word, or .* separated by tabs"),
+        ("ox;oxen\n", "line 1: expected one word"),
+        ("ox oxen Number=Plur\n", "line 1: expected one word"),
+        ("ox\toxen\n", "line 1: the line has 2 columns"),
+        ("oxen\nox\toxen\tN;PL\n", "line 2: the lines before hold one word each"),
+        ("ox\toxen\tN;PL\n\toxen\tN;PL\n", "line 2: the lemma is empty"),
+        ("ox\toxen\tnumber=plur\n", "line 1: 'number=plur' is not a UD feature"),
+        ("ox\toxen\tplural\n", "line 1: 'plural' is neither UD features"),
+        ("NOUN\tNumber=Plur\toxen\tox\n", "line 1: 'ox' is not a UPOS tag.*expected lemma, form"),
+        ("# Cattle\n", "has no entries"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_line_and_cause(read, text, message):
+    with pytest.raises(InputError, match=f"forms.tsv.*{message}"):
+        read(text)
