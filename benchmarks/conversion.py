@@ -54,7 +54,7 @@ def dropped_subjects(gold: Draft) -> set[int]:
 def count_converted(ud: Sentence, sr: Sentence) -> Counter[str]:
     gold = attested(ud)
     nodes = [None if place is None else gold.sequence[place] for place in match(ud, sr)]
-    official = graft(gold, sr.words, sr.table.heads, nodes, complete=True, sent_id=None)[0]
+    official = graft(gold, sr.words, sr.parsed.heads, nodes, complete=True, sent_id=None)[0]
     converted = to_deep(gold)
     theirs, ours = kept_words(official), kept_words(converted.gold)
     spoken = sum(not word.silent for word in sr.words)

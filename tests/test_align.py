@@ -161,7 +161,7 @@ def test_random_blind_trees_are_placed_with_their_arcs(files, track, marks):
         places = match(ud, sr)
         assert len(set(places) - {None}) == len(places)
         assert [ud.words[place].lemma for place in places] == [word.lemma for word in sr.words]
-        assert [ud.table.heads[place] for place in places] == [-1 if h < 0 else places[h] for h in sr.table.heads]
+        assert [ud.parsed.heads[place] for place in places] == [-1 if h < 0 else places[h] for h in sr.parsed.heads]
 
 
 @pytest.mark.parametrize(

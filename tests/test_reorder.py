@@ -102,7 +102,7 @@ def test_every_order_is_valid_ud_with_the_same_trees_and_forms(tmp_path):
         assert complaints(written(tmp_path / "out.conllu", result)) == ""
         for old, new in zip(sentences(text), sentences(result), strict=True):
             arcs = [
-                sorted((s.forms[row], s.forms[h]) for row, h in enumerate(s.table.heads) if h >= 0) for s in (old, new)
+                sorted((s.forms[row], s.forms[h]) for row, h in enumerate(s.parsed.heads) if h >= 0) for s in (old, new)
             ]
             assert (old.tree, arcs[0]) == (new.tree, arcs[1])
 

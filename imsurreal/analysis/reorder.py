@@ -44,7 +44,7 @@ def reorder_treebank(
         sentence = read.as_written
         if sentence.format != "ud" or sentence.attested is None:
             raise sentence.error("this is a shared-task file, but only a UD treebank can be reordered")
-        if columns := sentence.table.block.columns:
+        if columns := sentence.parsed.block.columns:
             dropped.update({f"cells of the column {name}": len(sentence.words) for name in columns.extra})
         yield reordered(sentence, order_of(sentence.attested.gold), number, dropped)
     if dropped:
@@ -54,9 +54,9 @@ def reorder_treebank(
 
 def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Counter[str]) -> str:
     """One sentence with its words, numbered as in its tree, in `order`. `dropped` counts what could not be kept."""
-    table = sentence.table
+    parsed = sentence.parsed
     row_of = {word: row for row, word in enumerate(sentence.numbered[1])}
-    words = [list(table.rows[row_of[word]]) for word in order]
+    words = [list(parsed.rows[row_of[word]]) for word in order]
     old_ids = [row[ID] for row in words]
     place_of = {old: place for place, old in enumerate(sorted(old_ids, key=lambda old: (len(old), old)))}
     places = [place_of[old] for old in old_ids]
@@ -65,8 +65,8 @@ def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Co
     new_ids = {"0": "0"} | {old: str(new) for new, old in enumerate(old_ids, 1)}
     empty_nodes = _empty_nodes(sentence, new_ids)
     ranges = [
-        _Token(list(row), *(place_of[table.rows[end][ID]] for end in (first, after - 1)))
-        for first, after, row in table.ranges
+        _Token(list(row), *(place_of[parsed.rows[end][ID]] for end in (first, after - 1)))
+        for first, after, row in parsed.ranges
     ]
     tokens = _tokens(words, places, ranges, dropped)
     if moved:
@@ -95,7 +95,7 @@ def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Co
 def _empty_nodes(sentence: Sentence, new_ids: dict[str, str]) -> dict[str, list[list[str]]]:
     """The empty nodes after each word, which they go on following. Their IDs are added to `new_ids`."""
     after: dict[str, list[list[str]]] = {}
-    block = sentence.table.block
+    block = sentence.parsed.block
     for number, line in block.lines:
         cells = block.cells(number, line)
         word, dot, _ = cells[ID].strip().partition(".")
@@ -180,7 +180,7 @@ def _misc(column: str, new_ids: dict[str, str], dropped: Counter[str]) -> str:
 
 
 def _comments(sentence: Sentence, text: str, moved: bool, number: int, dropped: Counter[str]) -> list[str]:
-    block, comments = sentence.table.block, []
+    block, comments = sentence.parsed.block, []
     for line in block.comments:
         key = line[1:].partition("=")[0].strip()
         if key == "global.columns" and block.columns:  # the output has the usual columns

@@ -67,7 +67,7 @@ def check_file(path: FilePath, model: FilePath = "en", file_format: Format | Non
             realizer.admit(sentence.draft)
         watch.see(read_signs(sentence.tree), place_of(sentence))
         sentences += 1
-        for word, line in zip(sentence.words, sentence.table.line_numbers):
+        for word, line in zip(sentence.words, sentence.parsed.line_numbers):
             if word.added:
                 continue
             words += 1

@@ -67,7 +67,7 @@ class TreeWatch:
 
 
 def place_of(sentence: "Sentence") -> str:
-    return f"{sentence.table.block.source}, line {sentence.table.line_numbers[0]}"
+    return f"{sentence.parsed.block.source}, line {sentence.parsed.line_numbers[0]}"
 
 
 def _message(cause: Cause, model: str, strange: Sequence[str]) -> str:

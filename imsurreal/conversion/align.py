@@ -148,4 +148,4 @@ def _record(report: AlignmentReport, ud: Sentence, sr: Sentence, places: Sequenc
     if unplaced or unused:
         report.incomplete += 1
         if len(report.gaps) < MAX_LISTED:
-            report.gaps.append(Gap(report.sentences, sr.table.line_numbers[0], unplaced, unused))
+            report.gaps.append(Gap(report.sentences, sr.parsed.line_numbers[0], unplaced, unused))

@@ -7,7 +7,7 @@ with no lemma. To a realizer they are one word. Pieces with lemmas of their own,
 from typing import NamedTuple
 
 from imsurreal.formats.columns import DEPREL, FEATS, FORM, ID, LEMMA, MISC, XPOS
-from imsurreal.formats.rows import Table, without_rows
+from imsurreal.formats.rows import ParsedBlock, without_rows
 
 TYPO = "Typo=Yes"
 _PIECE_TAGS = ("GW", "AFX", "_")  # XPOS values that tell nothing of the whole word
@@ -15,19 +15,19 @@ _NO_SPACE = "SpaceAfter=No"
 
 
 class Joined(NamedTuple):
-    table: Table  # a joined word's form is as attested, with its spaces
+    parsed: ParsedBlock  # a joined word's form is as attested, with its spaces
     words: dict[str, bool]  # by ID, for each joined word: whether its pieces had to stand for its lemma
 
 
-def join_pieces(table: Table) -> Joined:
-    """The table with one row for each split word."""
-    groups = _split_words(table)
+def join_pieces(parsed: ParsedBlock) -> Joined:
+    """The block with one row for each split word."""
+    groups = _split_words(parsed)
     if not groups:
-        return Joined(table, {})
-    rows = [list(row) for row in table.rows]
+        return Joined(parsed, {})
+    rows = [list(row) for row in parsed.rows]
     touched = {row for group in groups.values() for row in group}
     ranges = []
-    for first, end, token in table.ranges:
+    for first, end, token in parsed.ranges:
         if touched.isdisjoint(range(first, end)):
             ranges.append((first, end, token))
         elif first < end:  # the multiword token falls apart, and its words take over its spacing
@@ -45,19 +45,19 @@ def join_pieces(table: Table) -> Joined:
             word[XPOS] = min((piece[XPOS] for piece in pieces if piece[XPOS] not in _PIECE_TAGS), default="_")
         spaced = [piece[FORM] if _NO_SPACE in piece[MISC] else piece[FORM] + " " for piece in pieces]
         word[FORM], word[MISC] = "".join(spaced).rstrip(), pieces[-1][MISC]
-    joined = Table(table.block, rows, table.line_numbers, table.heads, ranges)
+    joined = ParsedBlock(parsed.block, rows, parsed.line_numbers, parsed.heads, ranges)
     return Joined(without_rows(joined, touched - groups.keys()), words)
 
 
-def _split_words(table: Table) -> dict[int, list[int]]:
+def _split_words(parsed: ParsedBlock) -> dict[int, list[int]]:
     """For each head that stands for a whole word, the rows of all its pieces, left to right."""
-    rows = table.rows
+    rows = parsed.rows
     pieces = {index for index, row in enumerate(rows) if row[DEPREL] == "goeswith" and row[LEMMA] == "_"}
     groups: dict[int, list[int]] = {}
     for piece in pieces:
-        head = table.heads[piece]
+        head = parsed.heads[piece]
         while head in pieces:
-            head = table.heads[head]
+            head = parsed.heads[head]
         if head >= 0:
             groups.setdefault(head, [head]).append(piece)
     for head, group in list(groups.items()):

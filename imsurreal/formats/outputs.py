@@ -124,7 +124,7 @@ def _from_rows(block: Block, parser: SentenceParser, gold: bool) -> Output:
 
 
 def _finished(sentence: Sentence, gold: bool) -> Draft:
-    block = sentence.table.block
+    block = sentence.parsed.block
     if sentence.format == "sr":
         if "order" in (block.comment("predicted") or "").split():
             return sentence.draft

@@ -18,8 +18,8 @@ from imsurreal.formats.columns import DEPREL, DEPS, FEATS, FORM, ID, LEMMA, MISC
 from imsurreal.formats.detection import Format, evident_format, likely_format
 from imsurreal.formats.files import FilePath, display_name, read_lines
 from imsurreal.formats.goeswith import TYPO, join_pieces
-from imsurreal.formats.rows import Block, Table, parse_table, split_blocks
-from imsurreal.formats.token_lists import token_table
+from imsurreal.formats.rows import Block, ParsedBlock, parse_block, split_blocks
+from imsurreal.formats.token_lists import parse_tokens
 from imsurreal.syntax.draft import Draft, Reference, Token, spaces_in
 from imsurreal.syntax.tree import ADDED, Tree, Word, build_tree
 
@@ -41,23 +41,23 @@ _STALE_COMMENT = re.compile(
 class Sentence:
     """One block of a file, read as UD (`ud`) or as a shared-task file (`sr`)."""
 
-    def __init__(self, table: Table, file_format: Format, *, join: bool = True) -> None:
-        """With `join`, the pieces of a UD word that was split by mistake become one row of `self.table`."""
-        self._written = table
+    def __init__(self, parsed: ParsedBlock, file_format: Format, *, join: bool = True) -> None:
+        """With `join`, the pieces of a UD word that was split by mistake become one row of `self.parsed`."""
+        self._written = parsed
         self._joined: dict[str, bool] = {}
         if file_format == "ud" and join:
-            table, self._joined = join_pieces(table)
-        self.table = table
+            parsed, self._joined = join_pieces(parsed)
+        self.parsed = parsed
         self.format = file_format
-        self.sent_id = table.block.comment("sent_id") or None
+        self.sent_id = parsed.block.comment("sent_id") or None
         self.words: list[Word] = []  # one for each row, as are `forms` and `original_ids`
         self.forms: list[str] = []
         self.original_ids: list[int | None] = []
         self._pinned: list[int] = []  # the rows that have no lemma to inflect
         self._has_added = False
         is_ud = file_format == "ud"
-        form_column, lemma_column = (FORM, LEMMA) if is_ud or table.block.columns else (LEMMA, FORM)
-        for index, row in enumerate(table.rows):
+        form_column, lemma_column = (FORM, LEMMA) if is_ud or parsed.block.columns else (LEMMA, FORM)
+        for index, row in enumerate(parsed.rows):
             form, lemma, relation = row[form_column], row[lemma_column], row[DEPREL]
             if is_ud and lemma in _PLACEHOLDER_LEMMAS:
                 lemma = form
@@ -66,7 +66,7 @@ class Sentence:
             try:
                 features, lin, original_id = _parse_features(row[FEATS])
             except ValueError as error:
-                raise table.error(index, str(error)) from None
+                raise parsed.error(index, str(error)) from None
             silent = lemma == "_" and row[UPOS] == "PRON" and relation.isupper()
             self.words.append(Word(lemma, row[UPOS], row[XPOS], features, relation, lin, silent))
             self.forms.append(form)
@@ -74,13 +74,13 @@ class Sentence:
             if relation == ADDED:
                 self._has_added = True
         if self._has_added:
-            for index, head in enumerate(table.heads):
+            for index, head in enumerate(parsed.heads):
                 if (self.words[index].added and head < 0) or (head >= 0 and self.words[head].added):
-                    raise table.error(index, f"a {ADDED} word must hang from a word of the deep tree, and be a leaf")
+                    raise parsed.error(index, f"a {ADDED} word must hang from a word of the deep tree, and be a leaf")
 
     def error(self, cause: str) -> InputError:
         """An error that points at this sentence."""
-        return self.table.error(0, cause)
+        return self.parsed.error(0, cause)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -93,7 +93,7 @@ class Sentence:
     @property
     def comments(self) -> list[str]:
         """The comment lines, `#` included, that still hold once the sentence is realized, but for `sent_id`."""
-        return [line for line in self.table.block.comments if not _STALE_COMMENT.match(line)]
+        return [line for line in self.parsed.block.comments if not _STALE_COMMENT.match(line)]
 
     @property
     def as_written(self) -> "Sentence":
@@ -108,13 +108,13 @@ class Sentence:
     @cached_property
     def numbered(self) -> tuple[Tree, list[int]]:
         """The tree of all rows, removed function words included, and each row's number in it."""
-        return build_tree(self.words, self.table.heads, self.sent_id)
+        return build_tree(self.words, self.parsed.heads, self.sent_id)
 
     @property
     def tree(self) -> Tree:
         """The unordered input."""
         if self._pinned or self._joined:
-            tree = build_tree(self.input_words, self.table.heads, self.sent_id)[0]
+            tree = build_tree(self.input_words, self.parsed.heads, self.sent_id)[0]
         else:
             tree = self.numbered[0]
         return Draft(tree).without_added().tree if self._has_added else tree
@@ -129,7 +129,7 @@ class Sentence:
         words = list(self.words)
         for index in self._pinned:
             words[index] = words[index].verbatim()
-        for index, row in enumerate(self.table.rows):
+        for index, row in enumerate(self.parsed.rows):
             if row[ID] in self._joined:
                 features = tuple(feature for feature in words[index].features if feature != TYPO)
                 word = words[index]._replace(features=features)
@@ -139,22 +139,22 @@ class Sentence:
     @property
     def draft(self) -> Draft:
         """The input, with whatever `pred` has declared in a `# predicted` comment."""
-        declared = (self.table.block.comment("predicted") or "").split() if self.format == "sr" else []
+        declared = (self.parsed.block.comment("predicted") or "").split() if self.format == "sr" else []
         if "order" not in declared:
             return Draft(self.tree)
-        rows = sorted(range(len(self.words)), key=lambda row: int(self.table.rows[row][ID]))
+        rows = sorted(range(len(self.words)), key=lambda row: int(self.parsed.rows[row][ID]))
         draft = self.in_order(rows)
         return replace(
             draft,
             forms=draft.forms if "forms" in declared else None,
             contractions=draft.contractions if "contractions" in declared else None,
-            spaces=spaces_in(self.table.block.comment("spaced") or "", draft.tokens),
+            spaces=spaces_in(self.parsed.block.comment("spaced") or "", draft.tokens),
         )
 
     @property
     def reference(self) -> Reference | None:
         """The attested sentence, or None if the file does not give it. One whose text was withheld is refused."""
-        if self.attested and all(row[FORM] == row[LEMMA] == "_" for row in self.table.rows):
+        if self.attested and all(row[FORM] == row[LEMMA] == "_" for row in self.parsed.rows):
             tags = [word.upos for word in self.words if not word.silent]
             if len(tags) > 1 and any(tag not in _MAY_BE_UNDERSCORES for tag in tags):
                 raise self.error(
@@ -166,7 +166,7 @@ class Sentence:
     @cached_property
     def attested(self) -> Reference | None:
         """As `reference`, for work that needs the order but not the words."""
-        rows = self.table.rows
+        rows = self.parsed.rows
         if self.format == "ud":
             return Reference(self._attested_ud())
         places = self.original_ids
@@ -177,7 +177,7 @@ class Sentence:
             places = [int(row[MISC]) if row[MISC].isdecimal() and len(row[MISC]) < 10 else None for row in rows]
         placed = sorted((place, row) for row, place in enumerate(places) if place is not None)
         gold = self.in_order([row for _, row in placed])
-        spaces = spaces_in(self.table.block.comment("text") or "", gold.tokens) if aligned else None
+        spaces = spaces_in(self.parsed.block.comment("text") or "", gold.tokens) if aligned else None
         return Reference(replace(gold, contractions=gold.contractions if aligned else None, spaces=spaces))
 
     def in_order(self, rows: Iterable[int]) -> Draft:
@@ -187,27 +187,27 @@ class Sentence:
         if len(rows) < len(self.words):
             heard = set(rows)
             words = [word._replace(silent=row not in heard) for row, word in enumerate(self.words)]
-            tree, numbers = build_tree(words, self.table.heads, self.sent_id)
+            tree, numbers = build_tree(words, self.parsed.heads, self.sent_id)
         forms = tuple(self.words[row].lemma if self.forms[row] == "_" else self.forms[row] for row in rows)
         has_forms = any(self.forms[row] != "_" for row in rows) or all(form == "_" for form in forms)
         contractions: list[Token] = []
         for place in range(1, len(rows)):
-            if self.table.rows[rows[place]][DEPS]:
+            if self.parsed.rows[rows[place]][DEPS]:
                 continue
             if contractions and contractions[-1].end == place:
                 contractions[-1] = contractions[-1]._replace(end=place + 1)
-            elif (form := self.table.rows[rows[place - 1]][DEPS]) not in ("", "_"):
+            elif (form := self.parsed.rows[rows[place - 1]][DEPS]) not in ("", "_"):
                 contractions.append(Token(place - 1, place + 1, form))
         return Draft(tree, tuple(numbers[row] for row in rows), forms if has_forms else None, tuple(contractions))
 
     def _attested_ud(self) -> Draft:
-        table = self.table
+        parsed = self.parsed
         tree, numbers = self.numbered
-        rows = sorted(range(len(numbers)), key=lambda row: (len(table.rows[row][ID]), table.rows[row][ID]))
+        rows = sorted(range(len(numbers)), key=lambda row: (len(parsed.rows[row][ID]), parsed.rows[row][ID]))
         place_of = {row: place for place, row in enumerate(rows)}
-        miscs = [table.rows[row][MISC] for row in rows]
-        contractions = [Token(place_of[first], place_of[end - 1] + 1, row[FORM]) for first, end, row in table.ranges]
-        for token, (_, _, columns) in zip(reversed(contractions), reversed(table.ranges)):
+        miscs = [parsed.rows[row][MISC] for row in rows]
+        contractions = [Token(place_of[first], place_of[end - 1] + 1, row[FORM]) for first, end, row in parsed.ranges]
+        for token, (_, _, columns) in zip(reversed(contractions), reversed(parsed.ranges)):
             miscs[token.start : token.end] = [columns[MISC]]
         spaces = tuple("SpaceAfter=No" not in misc.split("|") for misc in miscs)
         order = tuple(numbers[row] for row in rows)
@@ -248,19 +248,19 @@ class SentenceParser:
         self._warned = set() if warned is None else warned
 
     def parse(self, block: Block) -> Sentence:
-        return self.interpret(parse_table(block))
+        return self.interpret(parse_block(block))
 
-    def interpret(self, table: Table) -> Sentence:
+    def interpret(self, parsed: ParsedBlock) -> Sentence:
         if not self._forced:
-            self._last = evident_format(table) or self._last
-        sentence = Sentence(table, self._forced or self._last or likely_format(table))
-        if sentence.lacks_lemmas and table.block.source not in self._warned:
-            self._warned.add(table.block.source)
+            self._last = evident_format(parsed) or self._last
+        sentence = Sentence(parsed, self._forced or self._last or likely_format(parsed))
+        if sentence.lacks_lemmas and parsed.block.source not in self._warned:
+            self._warned.add(parsed.block.source)
             log.warning(
                 "%s, line %d: the sentence has no lemmas. Wherever they are missing, the forms stand for them "
                 "and are not inflected again; fill the LEMMA column to have words inflected",
-                table.block.source,
-                table.line_numbers[0],
+                parsed.block.source,
+                parsed.line_numbers[0],
             )
         return sentence
 
@@ -269,7 +269,7 @@ class SentenceParser:
         before = copy(self)
         for block in () if self._forced else reversed(blocks):
             with suppress(InputError):
-                if evident := evident_format(parse_table(block)):
+                if evident := evident_format(parse_block(block)):
                     self._last = evident
                     break
         for block in blocks:  # the warning is given here, and not by each process that parses some of the file
@@ -298,4 +298,4 @@ _warned_of_token_lists: set[str] = set()  # a program passes one sentence at a t
 
 def from_token_list(tokens: "TokenList", file_format: Format | None = None) -> Sentence:
     """Read a sentence that the `conllu` package has parsed, or that a program has built."""
-    return SentenceParser(file_format, _warned_of_token_lists).interpret(token_table(tokens))
+    return SentenceParser(file_format, _warned_of_token_lists).interpret(parse_tokens(tokens))

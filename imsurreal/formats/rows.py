@@ -50,7 +50,7 @@ class Block:
 
 
 @dataclass(slots=True)
-class Table:
+class ParsedBlock:
     """A block's rows, split into ten columns and known to form a tree (or several)."""
 
     block: Block
@@ -115,21 +115,21 @@ def _unbroken(block: Block) -> Block:
     return block
 
 
-def parse_table(block: Block) -> Table:
+def parse_block(block: Block) -> ParsedBlock:
     """Split and check a block, or raise InputError at the first line that is wrong."""
     if block.columns:
-        table = build_table(block, ((number, block.cells(number, line), True) for number, line in block.lines))
+        parsed = parse_rows(block, ((number, block.cells(number, line), True) for number, line in block.lines))
     else:
         rows = [(number, line.split("\t"), " " in line or len(line) > MAX_WORD_LENGTH) for number, line in block.lines]
-        table = build_table(block, rows)
+        parsed = parse_rows(block, rows)
     if len(block.lines) > _MAX_BLOCK_LINES:
         raise InputError.at(block.source, block.lines[-1][0], f"the sentence has more than {_MAX_BLOCK_LINES:,} rows")
-    return table
+    return parsed
 
 
-def build_table(block: Block, rows: Iterable[tuple[int, list[str], bool]]) -> Table:
+def parse_rows(block: Block, rows: Iterable[tuple[int, list[str], bool]]) -> ParsedBlock:
     """Check rows, each given as its line number, its cells, and whether these may be padded or too long."""
-    table = Table(block, [], [], [], [])
+    parsed = ParsedBlock(block, [], [], [], [])
     row_of = {"0": -1}
     ranges = []
     spaces = set()  # the rows that hold white space alone, which some tokenizers make a word of
@@ -151,50 +151,50 @@ def build_table(block: Block, rows: Iterable[tuple[int, list[str], bool]]) -> Ta
         if word_id in row_of:
             hint = "; is a blank line missing between two sentences?" if word_id == "1" else ""
             raise InputError.at(block.source, number, f"ID {word_id} is used twice{hint}")
-        if len(table.rows) == MAX_WORDS:
+        if len(parsed.rows) == MAX_WORDS:
             raise InputError.at(block.source, number, f"the sentence is longer than the limit of {MAX_WORDS:,} words")
         if is_space:
-            spaces.add(len(table.rows))
-        row_of[word_id] = len(table.rows)
-        table.rows.append(row)
-        table.line_numbers.append(number)
-    if len(table.rows) == len(spaces):
+            spaces.add(len(parsed.rows))
+        row_of[word_id] = len(parsed.rows)
+        parsed.rows.append(row)
+        parsed.line_numbers.append(number)
+    if len(parsed.rows) == len(spaces):
         raise InputError.at(block.source, number, "the sentence has no words")
 
-    for index, row in enumerate(table.rows):
+    for index, row in enumerate(parsed.rows):
         if row[HEAD] not in row_of:
-            rootless = all(other[HEAD] != "0" for other in table.rows)
+            rootless = all(other[HEAD] != "0" for other in parsed.rows)
             hint = " and no root; does a stray blank line cut it in two?" if rootless else ""
-            raise table.error(index, f"the head is {row[HEAD]}, but the sentence has no word {row[HEAD]}{hint}")
-        table.heads.append(row_of[row[HEAD]])
-    _check_shape(table)
+            raise parsed.error(index, f"the head is {row[HEAD]}, but the sentence has no word {row[HEAD]}{hint}")
+        parsed.heads.append(row_of[row[HEAD]])
+    _check_shape(parsed)
 
     covered = 0
     for number, first, last, row in sorted(ranges, key=lambda entry: entry[1]):
         if not covered < first < last or str(first) not in row_of or str(last) not in row_of:
             raise InputError.at(block.source, number, f"the range {row[ID]} does not cover words of its own")
         covered = last
-        table.ranges.append((row_of[str(first)], row_of[str(last)] + 1, row))
+        parsed.ranges.append((row_of[str(first)], row_of[str(last)] + 1, row))
     for index in spaces:
-        if index and "SpaceAfter=No" in (before := table.rows[index - 1])[MISC]:
+        if index and "SpaceAfter=No" in (before := parsed.rows[index - 1])[MISC]:
             before[MISC] = "|".join(pair for pair in before[MISC].split("|") if pair != "SpaceAfter=No") or "_"
-    return without_rows(table, spaces) if spaces else table
+    return without_rows(parsed, spaces) if spaces else parsed
 
 
-def without_rows(table: Table, unwanted: Collection[int]) -> Table:
+def without_rows(parsed: ParsedBlock, unwanted: Collection[int]) -> ParsedBlock:
     """A word that goes hands its dependents to its head. A multiword token that loses a word falls apart."""
-    kept = [index for index in range(len(table.rows)) if index not in unwanted]
+    kept = [index for index in range(len(parsed.rows)) if index not in unwanted]
     new_index = {-1: -1} | {old: new for new, old in enumerate(kept)}
-    smaller = Table(table.block, [], [table.line_numbers[index] for index in kept], [], [])
+    smaller = ParsedBlock(parsed.block, [], [parsed.line_numbers[index] for index in kept], [], [])
     for index in kept:
-        head = table.heads[index]
+        head = parsed.heads[index]
         while head in unwanted:
-            head = table.heads[head]
-        row = list(table.rows[index])
-        row[HEAD] = table.rows[head][ID] if head >= 0 else "0"
+            head = parsed.heads[head]
+        row = list(parsed.rows[index])
+        row[HEAD] = parsed.rows[head][ID] if head >= 0 else "0"
         smaller.rows.append(row)
         smaller.heads.append(new_index[head])
-    for first, end, row in table.ranges:
+    for first, end, row in parsed.ranges:
         if all(index in new_index for index in (first, *range(first, end), end - 1)):
             smaller.ranges.append((new_index[first], new_index[end - 1] + 1, row))
     _check_shape(smaller)
@@ -220,8 +220,8 @@ def _tidy(row: list[str], source: str, number: int) -> list[str]:
     return [cell or ("" if column == DEPS else "_") for column, cell in enumerate(row)]
 
 
-def _check_shape(table: Table) -> None:
-    heads = table.heads
+def _check_shape(parsed: ParsedBlock) -> None:
+    heads = parsed.heads
     reached_from = [-1] * len(heads)
     for start in range(len(heads)):
         row = start
@@ -232,13 +232,13 @@ def _check_shape(table: Table) -> None:
             cycle = [row]
             while heads[cycle[-1]] != row:
                 cycle.append(heads[cycle[-1]])
-            path = " -> ".join(table.rows[member][ID] for member in cycle[:10])
+            path = " -> ".join(parsed.rows[member][ID] for member in cycle[:10])
             if len(cycle) > 10:
                 path += " -> ..."
-            raise table.error(row, f"the heads form a cycle: {path} -> {table.rows[row][ID]}")
+            raise parsed.error(row, f"the heads form a cycle: {path} -> {parsed.rows[row][ID]}")
     if len(heads) > MAX_DEPENDENTS:
         counts = Counter(heads)
         further_roots = counts.pop(-1) - 1  # they will hang from one of the roots
         for row, head in enumerate(heads):
             if (count := counts[row] + (further_roots if head < 0 else 0)) > MAX_DEPENDENTS:
-                raise table.error(row, f"the word has {count:,} dependents; the limit is {MAX_DEPENDENTS}")
+                raise parsed.error(row, f"the word has {count:,} dependents; the limit is {MAX_DEPENDENTS}")

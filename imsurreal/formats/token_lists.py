@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from imsurreal.errors import InputError
 from imsurreal.formats.columns import NAMES
-from imsurreal.formats.rows import Block, Table, build_table, one_line
+from imsurreal.formats.rows import Block, ParsedBlock, one_line, parse_rows
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _SOURCE = "TokenList"
 
 
-def token_table(tokens: "TokenList") -> Table:
+def parse_tokens(tokens: "TokenList") -> ParsedBlock:
     """The checked rows. In a message, a line is a token's place in the list, counted from 1."""
     if not isinstance(tokens, list) or not all(isinstance(token, Mapping) for token in tokens):
         raise InputError(
@@ -30,7 +30,7 @@ def token_table(tokens: "TokenList") -> Table:
     metadata = getattr(tokens, "metadata", {})
     comments = [f"# {key}" if value is None else f"# {key} = {value}" for key, value in metadata.items()]
     block = Block(_SOURCE, list(map(_normal, comments)))
-    return build_table(block, ((number, list(map(_normal, row)), True) for number, row in enumerate(rows, 1)))
+    return parse_rows(block, ((number, list(map(_normal, row)), True) for number, row in enumerate(rows, 1)))
 
 
 def _normal(text: str) -> str:

@@ -58,7 +58,7 @@ class Corpus:
 def read_corpus(path: FilePath, track: Track | None, first: int | None, file_format: Format | None) -> Corpus:
     name, digest, references, unusable = display_name(path), hashlib.sha256(), [], 0
     for sentence in islice(read_sentences(path, file_format), first):
-        digest.update("\n".join(["", *(line for _, line in sentence.table.block.lines), ""]).encode())
+        digest.update("\n".join(["", *(line for _, line in sentence.parsed.block.lines), ""]).encode())
         if reference := as_reference(sentence, track):
             references.append(reference)
         else:
