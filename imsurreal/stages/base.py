@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import islice
 from typing import Any, ClassVar
 
 from imsurreal.formats.dictionary import Dictionary
@@ -11,6 +12,7 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
+from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import without_marks
 from imsurreal.syntax.tree import Track
@@ -100,6 +102,11 @@ class Stage(ABC):
     def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
         """Results with their scores, best first. `count` is about as many as the caller will look at."""
         yield 0.0, self.apply(draft)
+
+    def decisions(self, draft: Draft, count: int) -> Decisions:
+        """The alternatives as decisions of up to `count` options each. A judge gains most from many small ones."""
+        scores, drafts = zip(*islice(self.alternatives(draft, count), count))
+        return Decisions([[score - scores[0] for score in scores]], lambda options: drafts[options[0]])
 
     def visible(self, draft: Draft) -> Draft:
         """The draft without what the settings hide from the stage."""

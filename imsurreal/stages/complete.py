@@ -6,17 +6,34 @@ written, and a backward LSTM over the dependents still to come, choose between a
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from imsurreal.errors import InputError
+from imsurreal.judging.added_marks import without_stray_marks
 from imsurreal.nn.context import ContextEncoder, context_tables
-from imsurreal.nn.engine import dy
-from imsurreal.nn.layers import LSTM, Linear, State, best_classes, column_count, cross_entropy, join, recut, take
+from imsurreal.nn.engine import GRAPH_LOCK, dy
+from imsurreal.nn.layers import (
+    LSTM,
+    Linear,
+    State,
+    as_array,
+    best_classes,
+    column_count,
+    cross_entropy,
+    join,
+    recut,
+    take,
+)
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.domains import positions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tree import ADDED, Word
@@ -25,6 +42,8 @@ MOVE = 0  # the action that moves the pointer; action n > 0 writes function word
 LEFT, RIGHT = -1, 1
 MOST_IN_A_GAP = 5
 MOST_IN_A_SENTENCE = 2_000
+_BEAM_MARGIN = 10.0  # in log-probability: an alternative that is less likely than this is not followed
+_WIDEST_BEAM = 16
 
 
 class Insertion(NamedTuple):
@@ -32,6 +51,47 @@ class Insertion(NamedTuple):
     side: int
     beside: int  # the head or the dependent on the inner side of the gap
     word: Word
+
+
+class _Hypothesis(NamedTuple):
+    """One way to complete one side of a head, as far as it has got."""
+
+    row: int
+    score: float = 0.0
+    greedy: bool = True  # whether each action so far was the best one
+    pointer: int = 0
+    written: tuple[tuple[int, int], ...] = ()  # the pointer and the action of each word
+
+    def is_gap_full(self) -> bool:
+        return sum(pointer == self.pointer for pointer, _ in self.written) >= MOST_IN_A_GAP
+
+    def successors(self, gains: NDArray[np.float32], count: int) -> Iterator["_Hypothesis"]:
+        """After the best action, and after the next best while they are likely enough."""
+        actions = [MOVE] if self.is_gap_full() else np.argsort(-gains, kind="stable")[:count].tolist()
+        for rank, action in enumerate(actions):
+            after = self._replace(score=self.score + float(gains[action]), greedy=self.greedy and not rank)
+            if not after.greedy and after.score < -_BEAM_MARGIN:
+                return
+            if action == MOVE:
+                yield after._replace(pointer=self.pointer + 1)
+            else:
+                yield after._replace(written=(*self.written, (self.pointer, action)))
+
+
+def _best_by_row(hypotheses: Iterable[_Hypothesis], count: int) -> list[list[_Hypothesis]]:
+    """Up to `count` for each row that has any, the greedy one first."""
+    ranked = sorted(hypotheses, key=lambda each: (each.row, not each.greedy, -each.score))
+    return [list(islice(row, count)) for _, row in groupby(ranked, lambda each: each.row)]
+
+
+def _written(hypotheses: Iterable[_Hypothesis]) -> list[tuple[int, int, int]]:
+    """Each word's row, pointer and action, in the order in which rows that step together would write them."""
+    steps = [
+        (pointer + earlier, each.row, pointer, action)
+        for each in hypotheses
+        for earlier, (pointer, action) in enumerate(each.written)
+    ]
+    return [(row, pointer, action) for _, row, pointer, action in sorted(steps)]
 
 
 def outward(draft: Draft, sides: Sequence[int]) -> list[list[int]]:
@@ -114,6 +174,7 @@ class _Sides:
 class Completion(Stage):
     needs = frozenset({Part.ORDER})
     supplies = frozenset({Part.FUNCTION_WORDS})
+    offers_alternatives = True
     track = "deep"
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -198,10 +259,17 @@ class Completion(Stage):
         words, insertions = self._encoder(draft, None), []
         for network in self._networks:
             rows, primed = outward(draft, network.sides), self._primed(network, words, draft)
-            for row, pointer, action in self._decode(network, words, _as_places(draft, rows), primed):
-                direction = network.sides[row % len(network.sides)]
-                insertions.append(Insertion(rows[row][0], direction, rows[row][pointer], self._words[action - 1]))
+            insertions += self._insertions(network, rows, self._decode(network, words, _as_places(draft, rows), primed))
         return insert(draft, insertions[:MOST_IN_A_SENTENCE])
+
+    def _insertions(
+        self, network: _Sides, rows: list[list[int]], written: list[tuple[int, int, int]]
+    ) -> list[Insertion]:
+        sides = network.sides
+        return [
+            Insertion(rows[row][0], sides[row % len(sides)], rows[row][pointer], self._words[action - 1])
+            for row, pointer, action in written
+        ]
 
     def _decode(
         self, network: _Sides, words: dy.Expression, rows: list[list[int]], primed: State | None
@@ -233,6 +301,65 @@ class Completion(Stage):
             live = [live[column] for column in going]
             columns = join([dependents, dy.lookup_batch(network.symbols, symbols or [0])])
             state = network.forward.step(network.forward.project(take(columns, inputs)), state.select(going))
+
+    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
+        for score, completed in self.decisions(draft, count).ranked():
+            yield score, without_stray_marks(completed) if self.settings.judged else completed
+
+    def decisions(self, draft: Draft, count: int) -> Decisions:
+        """One for each side of each head."""
+        if draft.order == ():
+            return Decisions.settled(draft)
+        given = self.visible(draft).without_added()
+        with GRAPH_LOCK:
+            dy.renew_cg()
+            words, beams = self._encoder(given, None), []
+            for network in self._networks:
+                rows, primed = _as_places(given, outward(given, network.sides)), self._primed(network, words, given)
+                beams.append(self._beam(network, words, rows, primed, min(count, _WIDEST_BEAM)))
+        rows_of = [outward(given, network.sides) for network in self._networks]
+
+        def completed(options: Sequence[int]) -> Draft:
+            insertions, remaining = [], iter(options)
+            for network, rows, beam in zip(self._networks, rows_of, beams):
+                insertions += self._insertions(network, rows, _written([each[next(remaining)] for each in beam]))
+            return insert(given, insertions[:MOST_IN_A_SENTENCE])
+
+        return Decisions([[each.score - row[0].score for each in row] for beam in beams for row in beam], completed)
+
+    def _beam(
+        self, network: _Sides, words: dy.Expression, rows: list[list[int]], primed: State | None, width: int
+    ) -> list[list[_Hypothesis]]:
+        """For each row, whole completions: the one that `_decode` gives, then the best that a beam finds."""
+        dependents = network.as_dependent(words)
+        upcoming, beyond = network.upcoming(dependents, rows)
+        state = network.forward.step(network.forward.project(network.starts(words)), primed)
+        bonus = dy.inputVector([0.0] + [self.settings.insertion_bonus] * len(self._words))
+        live, ended = [_Hypothesis(row) for row in range(len(rows))], []
+        while True:
+            nexts = take(upcoming, [beyond[each.row][each.pointer] for each in live])
+            logits = network.logits([state.output, nexts, take(words, [rows[each.row][0] for each in live])], None)
+            gains = as_array(dy.log_softmax(logits) + bonus).reshape(len(live), -1)
+            going: dict[_Hypothesis, int] = {}  # with its parent's column
+            for column, hypothesis in enumerate(live):
+                for successor in hypothesis.successors(gains[column], width):
+                    if successor.pointer == len(rows[successor.row]):
+                        ended.append(successor)
+                    else:
+                        going[successor] = column
+            if not going:
+                return _best_by_row(ended, width)
+            successors = [each for row in _best_by_row(going, width) for each in row]
+            inputs, symbols, parents = [], list[int](), [going[each] for each in successors]
+            for successor, column in zip(successors, parents):
+                if successor.pointer > live[column].pointer:
+                    inputs.append(rows[successor.row][successor.pointer])
+                else:
+                    inputs.append(column_count(words) + len(symbols))
+                    symbols.append(successor.written[-1][1])
+            live = successors
+            columns = join([dependents, dy.lookup_batch(network.symbols, symbols or [0])])
+            state = network.forward.step(network.forward.project(take(columns, inputs)), state.select(parents))
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu([reference.gold for reference in references], self.outcomes(references))

@@ -4,6 +4,7 @@ import heapq
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from operator import getitem
 from typing import ClassVar
 
 from imsurreal.judging.faults import find_faults, rare_faults
@@ -14,6 +15,7 @@ from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import word_tables
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tours import Ranking, TourLayout
 
@@ -67,11 +69,27 @@ class Order(Stage):
 
     def predict(self, draft: Draft) -> Draft:
         layout = TourLayout(draft.tree, whole=self.whole)
+        return layout.draft(self._chosen_orders(layout) if layout.tours else [])
+
+    def _chosen_orders(self, layout: TourLayout) -> list[list[int]]:
+        return repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
+
+    def decisions(self, draft: Draft, count: int) -> Decisions:
+        """One for each tour."""
+        layout = TourLayout(self.visible(draft).tree, whole=self.whole)
         if not layout.tours:
-            return layout.draft([])
-        return layout.draft(
-            repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
-        )
+            return Decisions.settled(layout.draft([]))
+        with GRAPH_LOCK:
+            dy.renew_cg()
+            chosen, rankings = self._chosen_orders(layout), self.rankings(layout, count)
+        scores, orders = [], []
+        for own, ranking in zip(chosen, rankings):
+            # An order from beyond the ranking, as a repair may take, is no better than the last in it.
+            own_score = next((score for score, order in ranking if order == own), ranking[-1][0])
+            others = [(score, order) for score, order in ranking if order != own][: count - 1]
+            scores.append([0.0, *(score - own_score for score, _ in others)])
+            orders.append([own, *(order for _, order in others)])
+        return Decisions(scores, lambda options: layout.draft(list(map(getitem, orders, options))))
 
     def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
         """Orders of the sentence with their scores, best first, drawn from `count` orders of each tour."""

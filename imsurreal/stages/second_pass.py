@@ -3,6 +3,7 @@
 from imsurreal.judging.added_marks import without_stray_marks
 from imsurreal.stages.base import Part
 from imsurreal.stages.tsp import TspOrder
+from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 
@@ -20,6 +21,17 @@ class SecondPass(TspOrder):
         return reference.gold
 
     def predict(self, draft: Draft) -> Draft:
-        swapped = draft.order is not None and draft.order != projective_order(draft.tree, draft.order)
-        draft = draft if swapped else super().predict(draft)
+        return self._tidied(draft if _is_swapped(draft) else super().predict(draft))
+
+    def decisions(self, draft: Draft, count: int) -> Decisions:
+        if _is_swapped(draft):
+            return Decisions.settled(self.apply(draft))
+        scores, ordered = super().decisions(draft, count)
+        return Decisions(scores, lambda options: self._tidied(ordered(options)))
+
+    def _tidied(self, draft: Draft) -> Draft:
         return without_stray_marks(draft) if self.settings.judged else draft
+
+
+def _is_swapped(draft: Draft) -> bool:
+    return draft.order is not None and draft.order != projective_order(draft.tree, draft.order)

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.languages import Language, language_rules
 from imsurreal.nn.context import ContextEncoder, context_tables
-from imsurreal.nn.engine import dy
+from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.layers import take
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
@@ -27,6 +29,7 @@ from imsurreal.stages.whole_words.paradigms import paradigm_tables, with_listed
 from imsurreal.stages.whole_words.scripts import find_script
 from imsurreal.stages.whole_words.surroundings import surrounding_cues
 from imsurreal.stages.whole_words.tags import SLIPS, Tag, make_tag, tag_of
+from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
 
@@ -38,11 +41,18 @@ _USERS_BONUS = 5.0  # in log-probability, for a candidate in the user's dictiona
 _OPEN_TAG = 0.1  # with more doubt, the features do not tell the form, so a user's entry cannot simply overrule
 
 
+class _Doubt(NamedTuple):
+    place: int
+    forms: list[str]  # folded
+    scores: NDArray[np.float32]
+
+
 def _teaches(word: Word) -> bool:
     return word.form is None and set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
 
 
 class WholeWordInflection(InflectionBase):
+    offers_alternatives = True
     learns_from_dictionary = True
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -166,8 +176,35 @@ class WholeWordInflection(InflectionBase):
 
     def predict(self, draft: Draft) -> Draft:
         words = self._agreement.completed(draft.tree)
+        forms, doubts = self._forms(draft, words)
+        return self._inflected(draft, words, forms, {at: each[int(scores.argmax())] for at, each, scores in doubts})
+
+    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
+        return self.decisions(draft, count).ranked()
+
+    def decisions(self, draft: Draft, count: int) -> Decisions:
+        """One for each word whose form is in doubt."""
+        if draft.order == ():
+            return Decisions.settled(draft)
+        given = self.visible(draft)
+        words = self._agreement.completed(given.tree)
+        with GRAPH_LOCK:
+            dy.renew_cg()
+            forms, doubts = self._forms(given, words)
+        rankings = [np.argsort(-doubt.scores, kind="stable")[:count] for doubt in doubts]
+
+        def inflected(options: Sequence[int]) -> Draft:
+            chosen = {each.place: each.forms[ranked[option]] for each, ranked, option in zip(doubts, rankings, options)}
+            return self._inflected(given, words, forms, chosen)
+
+        scores = [(doubt.scores[ranked] - doubt.scores.max()).tolist() for doubt, ranked in zip(doubts, rankings)]
+        return Decisions(scores, inflected)
+
+    def _forms(self, draft: Draft, words: Sequence[Word]) -> tuple[list[str], list[_Doubt]]:
+        """The certain forms, with an empty one for each doubt."""
         found = [self._choice(_bare(words[number])) for number in draft.sequence]
         forms = [each if isinstance(each, str) else "" for each in found]
+        doubts = []
         if doubtful := {place: each for place, each in enumerate(found) if isinstance(each, Choice)}:
             contexts = take(self._encoder(Draft(draft.tree, draft.order), None), list(doubtful))
             told = [self._chooser.told(choice, surrounding_cues(draft, place)) for place, choice in doubtful.items()]
@@ -175,9 +212,14 @@ class WholeWordInflection(InflectionBase):
                 lemma = words[draft.sequence[place]].lemma
                 if self._users:
                     scores = np.add(scores, [_USERS_BONUS * self._users.has_form(lemma, form) for form in choice.forms])
-                forms[place] = self._language.cased_like(lemma, choice.forms[int(scores.argmax())])
-        forms = self._language.respelled(draft, words, forms)
-        return Draft(draft.tree, draft.order, tuple(forms))
+                doubts.append(_Doubt(place, choice.forms, scores))
+        return forms, doubts
+
+    def _inflected(self, draft: Draft, words: Sequence[Word], certain: list[str], chosen: dict[int, str]) -> Draft:
+        forms = list(certain)
+        for place, form in chosen.items():
+            forms[place] = self._language.cased_like(words[draft.sequence[place]].lemma, form)
+        return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
 
 
 @lru_cache(CACHED_WORDS)
