@@ -1,10 +1,14 @@
 """Runs a model's stages in turn."""
 
 import logging
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
 
 from imsurreal.checking.watch import TreeWatch
 from imsurreal.conversion.negation import with_negation_words
@@ -12,15 +16,20 @@ from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import Dictionary, read_dictionaries
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import from_token_list
+from imsurreal.judging.language_model_judge import DEFAULT_WEIGHT, OPTIONS, RERANKED, LanguageModelJudge, checked_weight
 from imsurreal.judging.vote import majority
 from imsurreal.languages import language_rules
 from imsurreal.languages.moses import moses_spaces
 from imsurreal.model_file import Model, load_model
 from imsurreal.nn.weights import Weights
+from imsurreal.settings import Range, checked_number
 from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part, Stage
+from imsurreal.stages.chained import chained_alternatives
+from imsurreal.stages.distribution import Likelihood
 from imsurreal.stages.order import Order
 from imsurreal.stages.tsp import TspOrder
+from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tree import Track, Tree
 
@@ -32,6 +41,7 @@ Source: TypeAlias = "Tree | Draft | TokenList"
 log = logging.getLogger(__name__)
 
 _CANDIDATES_PER_RESULT = 20  # orders that are tried for each sentence asked for; equal siblings give repeats
+_TEMPERATURES = Range(1e-6, 1e6)  # a lower one would drown the probabilities in rounding errors
 
 
 def _only_spaces(stage: Stage) -> bool:
@@ -50,6 +60,7 @@ class Realizer:
         self.track: Track = model.about["track"]
         self.language: str | None = model.about["language"]
         self.watch: TreeWatch | None = None  # warns if the input does not fit the model
+        self.judge: LanguageModelJudge | None = None  # chooses among the stages' alternatives
         try:
             self.stages: list[tuple[str, Stage]] = [
                 (
@@ -63,21 +74,21 @@ class Realizer:
 
     def realize(self, source: Source, *, spaced: bool = True) -> Draft:
         """The sentence. Without `spaced` it stops at the tokens, which saves time."""
-        return self._finish(self.admit(source), self.stages, spaced)
+        return self.realize_all([source], spaced=spaced)[0]
 
     def realize_all(self, sources: Iterable[Source], *, spaced: bool = True) -> list[Draft]:
         """As `realize` for each, but faster: a stage takes every sentence while it is in the CPU's cache."""
         drafts = [self.admit(source) for source in sources]
-        for _, stage in self.stages:
+        for place, (_, stage) in enumerate(self.stages):
             if spaced or not _only_spaces(stage):
-                drafts = [stage.apply(draft) for draft in drafts]
+                drafts = [self._step(place, draft) for draft in drafts]
         return [self._finish(draft, [], spaced) for draft in drafts]
 
     def run(self, source: Source) -> Draft:
         """The model's own stages and no more: unlike `realize`, it does not fall back on Moses for spacing."""
         draft = self.admit(source)
-        for _, stage in self.stages:
-            draft = stage.apply(draft)
+        for place in range(len(self.stages)):
+            draft = self._step(place, draft)
         return draft
 
     def stage_scores(self, references: Sequence[Reference]) -> dict[str, tuple[str, float]]:
@@ -92,8 +103,8 @@ class Realizer:
     def trace(self, source: Source) -> list[tuple[str, Draft]]:
         """The sentence after each stage."""
         draft, steps = self.admit(source), []
-        for task, stage in self.stages:
-            draft = stage.apply(draft)
+        for place, (task, _) in enumerate(self.stages):
+            draft = self._step(place, draft)
             steps.append((task, draft))
         return steps + ([("moses", self._finish(draft, [], True))] if draft.spaces is None else [])
 
@@ -107,17 +118,40 @@ class Realizer:
         return self._orderer().order_score(draft)
 
     def nbest(self, source: Source, count: int, *, spaced: bool = True) -> list[tuple[float, Draft]]:
-        """Up to `count` different sentences, best first, each with the score of its order."""
-        orders = self._orderer().alternatives(self.admit(source), 2 * count)
-        # A stage that ranks orders of its own would undo the choice.
-        later = [(task, stage) for task, stage in self.stages[1:] if not _ranks_orders(stage)]
-        found: dict[tuple[str, ...], tuple[float, Draft]] = {}
-        for score, ordered in islice(orders, count * _CANDIDATES_PER_RESULT):
-            draft = self._finish(ordered, later, spaced)
-            found.setdefault(tuple(draft.tokens), (score, draft))
-            if len(found) == count:
-                break
-        return list(found.values())
+        """Up to `count` different sentences, best first.
+
+        A score is the order's, less what the function words and forms are behind the best ones for that order.
+        """
+        if self.judge is None:
+            return self._best_sentences(source, count, spaced)
+        return self.judge.rerank(self._best_sentences(source, max(count, RERANKED), True))[:count]
+
+    def sample(
+        self, source: Source, count: int, *, temperature: float = 1.0, seed: int = 1, spaced: bool = True
+    ) -> list[tuple[float, Draft]]:
+        """`count` sentences whose orders are drawn independently, each with the log-probability of its draw."""
+        count, seed = checked_number("count", count, int, Range(0)), checked_number("seed", seed, int, Range(0))
+        temperature = checked_number("temperature", temperature, float, _TEMPERATURES)
+        orderer, draft = self._crf(), self.admit(source)
+        distribution = orderer.distribution(draft, temperature)
+        # Trees draw apart from each other, and each draws the same wherever it stands in a file.
+        random = np.random.default_rng([seed, zlib.crc32(ascii((draft.tree.words, draft.tree.heads)).encode())])
+        draws, later = [distribution.sample(random) for _ in range(count)], self._after_order()
+        finished = {ordered: self._finish(ordered, later, spaced) for ordered in {ordered for _, ordered in draws}}
+        return [(log_probability, finished[ordered]) for log_probability, ordered in draws]
+
+    def likelihood(self, sentence: "Draft | TokenList") -> Likelihood:
+        """The probability of a sentence's order, and the entropy of its tree's orders."""
+        orderer = self._crf()
+        if not isinstance(sentence, Tree | Draft) and (attested := from_token_list(sentence).reference):
+            sentence = attested.gold
+        if not isinstance(sentence, Draft) or sentence.order is None:
+            raise InputError("the tree has no order to score: use a UD sentence, or an aligned one")
+        self.admit(sentence)
+        given = sentence.without_added()
+        distribution, order = orderer.distribution(given, 1.0), given.sequence
+        projective = order == projective_order(given.tree, order)
+        return Likelihood(distribution.log_probability(order), distribution.entropy, distribution.exact, projective)
 
     def admit(self, source: Source) -> Draft:
         """The input as a draft, if this model can work on it."""
@@ -151,6 +185,36 @@ class Realizer:
         if not stage.starts_from_tree() or not isinstance(stage, Order):
             raise InputError(f"{self.name} has no ordering stage")
         return stage
+
+    def _crf(self) -> TspOrder:
+        stage = self._orderer()
+        if not (isinstance(stage, TspOrder) and stage.settings.global_loss and not stage.whole):
+            raise SettingError(f"{self.name} gives no probabilities: they need the task tsp of the recipe default")
+        return stage
+
+    def _after_order(self) -> list[tuple[str, Stage]]:
+        """The stages that finish a chosen order. One that ranks orders of its own would undo the choice."""
+        return [(task, stage) for task, stage in self.stages[1:] if not _ranks_orders(stage)]
+
+    def _best_sentences(self, source: Source, count: int, spaced: bool) -> list[tuple[float, Draft]]:
+        orders = self._orderer().alternatives(self.admit(source), 2 * count)
+        later = [stage for _, stage in self._after_order() if spaced or not _only_spaces(stage)]
+        found: dict[tuple[str, ...], tuple[float, Draft]] = {}
+        for score, draft in islice(chained_alternatives(orders, later, count), count * _CANDIDATES_PER_RESULT):
+            found.setdefault(tuple(draft.tokens), (score, self._finish(draft, [], spaced)))
+            if len(found) == count:
+                break
+        return list(found.values())
+
+    def _step(self, place: int, draft: Draft) -> Draft:
+        """One stage's work. The judge has a say in it, unless a later stage would do that work anew."""
+        _, stage = self.stages[place]
+        if self.judge is None or not stage.offers_alternatives:
+            return stage.apply(draft)
+        later = self.stages[place + 1 :]
+        if _ranks_orders(stage) and any(_ranks_orders(each) for _, each in later):
+            return stage.apply(draft)
+        return self.judge.choose(stage.decisions(draft, OPTIONS), partial(self._finish, stages=later, spaced=True))
 
     def _finish(self, draft: Draft, stages: Sequence[tuple[str, Stage]], spaced: bool) -> Draft:
         for _, stage in stages:
@@ -190,8 +254,17 @@ class Ensemble:
         return [drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])] for drafts in by_sentence]
 
 
-def load(model: FilePath = "en", *, dictionary: Sequence[FilePath] | FilePath = ()) -> Realizer:
-    """Open a model file, or a shipped model by its name. The forms in the `dictionary` files overrule its own."""
+def load(
+    model: FilePath = "en",
+    *,
+    dictionary: Sequence[FilePath] | FilePath = (),
+    lm: FilePath | None = None,
+    lm_weight: float | None = None,
+) -> Realizer:
+    """Open a model file, or a shipped model by its name. The forms in the `dictionary` files overrule its own.
+
+    `lm` is a causal language model, by hub name or folder, which chooses among the model's candidates.
+    """
     saved = load_model(model)
     if saved.about.get("unfinished"):
         log.warning("the training of %s was interrupted; run the same command again to finish it", model)
@@ -199,11 +272,28 @@ def load(model: FilePath = "en", *, dictionary: Sequence[FilePath] | FilePath = 
     realizer.watch = TreeWatch(saved, str(model))
     if users_forms := read_dictionaries(dictionary):
         realizer.obey(users_forms)
+    realizer.judge = _load_judge(lm, lm_weight)
     return realizer
 
 
+def _load_judge(lm: FilePath | None, weight: float | None) -> LanguageModelJudge | None:
+    if lm is None:
+        if weight is not None:
+            raise SettingError("a language model's weight needs a language model")
+        return None
+    weight = DEFAULT_WEIGHT if weight is None else checked_weight(weight)
+    from imsurreal.judging.language_model import LanguageModel  # optional, and slow to import
+
+    return LanguageModelJudge(LanguageModel(lm), weight)
+
+
 def load_ensemble(
-    models: Sequence[FilePath], *, sum_scores: bool = False, dictionary: Sequence[FilePath] | FilePath = ()
+    models: Sequence[FilePath],
+    *,
+    sum_scores: bool = False,
+    dictionary: Sequence[FilePath] | FilePath = (),
+    lm: FilePath | None = None,
+    lm_weight: float | None = None,
 ) -> Realizer | Ensemble:
     """Several models as one: they vote on sentences, or with `sum_scores` add up their TSP scores."""
     first, *others = members = [load(model, dictionary=dictionary) for model in models]
@@ -213,4 +303,7 @@ def load_ensemble(
             raise InputError(f"{first.name} is a {first.track} model and {other.name} a {other.track} one")
     if others and sum_scores:
         first.add_scores_of(others)
+    judge = _load_judge(lm, lm_weight)
+    for member in members:
+        member.judge = judge
     return Ensemble(members) if others and not sum_scores else first

@@ -12,6 +12,7 @@ from imsurreal.errors import SettingError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Sentence
 from imsurreal.formats.writer import OUTPUT_FORMATS, ranked
+from imsurreal.syntax.draft import Draft
 
 if TYPE_CHECKING:
     from imsurreal.realizer import Ensemble, Realizer
@@ -27,10 +28,17 @@ class Renderer:
     sum_scores: bool = False
     trace: bool = False  # show each sentence after each stage, on standard error
     dictionary: Sequence[FilePath] = ()
+    lm: FilePath | None = None  # a language model that chooses among the candidates
+    lm_weight: float | None = None
+    sample: int | None = None  # orders to draw for each tree
+    temperature: float = 1.0
+    seed: int = 1
 
     def __post_init__(self) -> None:
-        if (self.nbest or self.trace) and len(self.models) > 1 and not self.sum_scores:
-            raise SettingError("--nbest and --trace need one model, or --sum-scores")
+        if (self.nbest or self.sample or self.trace) and len(self.models) > 1 and not self.sum_scores:
+            raise SettingError("--sample, --nbest and --trace need one model, or --sum-scores")
+        if self.sample and (self.nbest or self.trace or self.lm is not None):
+            raise SettingError("--sample draws orders at random, so it does not go with --nbest, --trace or --lm")
         if self.sum_scores and len(self.models) < 2:
             raise SettingError("--sum-scores needs several models")
 
@@ -41,7 +49,9 @@ class Renderer:
     def _realizer(self) -> "Realizer | Ensemble":
         from imsurreal.realizer import load_ensemble
 
-        return load_ensemble(self.models, sum_scores=self.sum_scores, dictionary=self.dictionary)
+        return load_ensemble(
+            self.models, sum_scores=self.sum_scores, dictionary=self.dictionary, lm=self.lm, lm_weight=self.lm_weight
+        )
 
     @cached_property
     def _read_signs(self) -> SignReader:
@@ -71,8 +81,8 @@ class Renderer:
         drafts = {number: sentence.draft for number, sentence in given.items()}
         comments = {number: sentence.comments for number, sentence in given.items()} if self.to == "conllu" else {}
         numbers = range(first, first + len(sentences))
-        if self.nbest and isinstance(realizer, Realizer):
-            lists = {number: realizer.nbest(draft, self.nbest, spaced=spaced) for number, draft in drafts.items()}
+        if (self.nbest or self.sample) and isinstance(realizer, Realizer):
+            lists = {number: self._several(realizer, draft, spaced) for number, draft in drafts.items()}
             outputs = [ranked(lists.get(number, []), number, self.to, comments.get(number, ())) for number in numbers]
         else:
             realized = dict(zip(drafts, realizer.realize_all(drafts.values(), spaced=spaced)))
@@ -83,3 +93,8 @@ class Renderer:
                 for task, step in realizer.trace(draft):
                     print(number, task, step.text, sep="\t", file=sys.stderr)
         return "".join(outputs)
+
+    def _several(self, realizer: "Realizer", draft: Draft, spaced: bool) -> list[tuple[float, Draft]]:
+        if self.sample:
+            return realizer.sample(draft, self.sample, temperature=self.temperature, seed=self.seed, spaced=spaced)
+        return realizer.nbest(draft, self.nbest or 1, spaced=spaced)

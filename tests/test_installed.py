@@ -29,6 +29,7 @@ CALLS = [
     ("evaluate ud.conllu ud.conllu", "-", "100.00"),
     ("prepare examples/ud.conllu --blind", "-", (ROOT / "examples" / "shallow.conllu").read_text()),
     ("check examples/ud.conllu", "-", "The input fits"),
+    ("score examples/ud.conllu", "-", "log_probability\tentropy"),
     ("info fr", "-", "fr_sequoia"),
     ("analyze freedom ud.conllu --html page.html", "page.html", "nsubj"),
     ("analyze length ud.conllu -m en --plots plots --plot-format pdf", "plots/*.pdf", "%PDF"),

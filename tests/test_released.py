@@ -12,6 +12,8 @@ from click.testing import CliRunner
 import imsurreal
 from imsurreal.cli import cli
 from imsurreal.settings import Settings
+from imsurreal.stages.base import Stage
+from imsurreal.stages.complete import Completion
 
 RELEASED = Path(__file__).parent / "released"
 INTERFACE, OUTPUTS, PRINTED = (
@@ -108,7 +110,9 @@ def test_the_models_cover_every_stage_speller_and_recipe(call):
 
 
 @pytest.mark.parametrize("name", OUTPUTS)
-def test_a_model_says_what_it_said(name, released):
+def test_a_model_says_what_it_said(name, released, monkeypatch):
+    # Version 0.1.0 ranked only orders. Other function words now stand between them.
+    monkeypatch.setattr(Completion, "alternatives", Stage.alternatives)
     expected = OUTPUTS[name] | {"scores": pytest.approx(OUTPUTS[name]["scores"], rel=1e-3, abs=1e-3)}
     assert interface.outputs(released / "models" / f"{name}.safetensors", released) == expected
 

@@ -23,6 +23,7 @@ COMMANDS = (
     "prepare",
     "download",
     "info",
+    "score",
     "analyze",
     "reorder",
     "replicate",

@@ -1,8 +1,10 @@
 """`imsurreal realize`: the main job."""
 
+import os
 from collections.abc import Sequence
 
 import click
+from click.core import ParameterSource
 
 from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import Format
@@ -42,6 +44,11 @@ from imsurreal.streaming import render_file
     "--dictionary", multiple=True, metavar="FILE", help="Forms of your own, which overrule the model's. Repeatable."
 )
 @click.option("--nbest", type=click.IntRange(1, 1000), metavar="K", help="Give up to K ranked sentences for each tree.")
+@click.option("--lm", metavar="MODEL", help="A causal language model, by hub name or folder, chooses among candidates.")
+@click.option("--lm-weight", type=float, metavar="W", help="How much the language model counts.  [default: 1]")
+@click.option("--sample", type=click.IntRange(1, 100_000), metavar="K", help="Draw K orders for each tree.")
+@click.option("--temperature", default=1.0, metavar="T", help="Of --sample: above 1 is more varied.  [default: 1]")
+@click.option("--seed", type=click.IntRange(0), default=1, metavar="N", help="Of --sample.  [default: 1]")
 @click.option("--sum-scores", is_flag=True, help="With several models, sum their TSP scores instead of voting.")
 @click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to use.")
 @click.option("--skip-invalid", is_flag=True, help="Warn of a bad sentence and give an empty result for it.")
@@ -54,6 +61,11 @@ def realize(
     file_format: Format | None,
     dictionary: Sequence[str],
     nbest: int | None,
+    lm: str | None,
+    lm_weight: float | None,
+    sample: int | None,
+    temperature: float,
+    seed: int,
     sum_scores: bool,
     jobs: int,
     skip_invalid: bool,
@@ -63,7 +75,12 @@ def realize(
     with lasting_objects():
         from imsurreal.model_file import find_model
 
-    render = Renderer(models, to, nbest, sum_scores, trace, dictionary)
+    render = Renderer(models, to, nbest, sum_scores, trace, dictionary, lm, lm_weight, sample, temperature, seed)
+    for name in () if sample else ("temperature", "seed"):
+        if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name} needs --sample")
+    if lm is not None and jobs > 1:
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # or each process would take every core
     if trace and jobs > 1:
         raise click.UsageError("--trace needs --jobs 1, or the sentences would be mixed up")
     refuse_overwrite([output], [input_file, *dictionary, *map(find_model, models)])

@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imsurreal.judging.repair import ORDERS_PER_TOUR
-from imsurreal.nn.engine import dy
+from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.layers import Linear, as_array, inner_products, join, recut, take, with_gradient
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables
+from imsurreal.stages.distribution import OrderDistribution, TourScores
 from imsurreal.stages.order import Order
-from imsurreal.syntax.draft import Reference
+from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.rehang import rehung
 from imsurreal.syntax.tours import Ranking, TourLayout
 
@@ -95,16 +96,30 @@ class TspOrder(Order):
         tours, scores = self.problem(layout)
         return tours.solve(scores, self.settings.exact_limit), cache(partial(_ranking, layout, scores, ORDERS_PER_TOUR))
 
+    def distribution(self, draft: Draft, temperature: float) -> OrderDistribution:
+        """The CRF's probabilities for the draft's tree. If the draft has an order, that is sure to get one."""
+        layout, tours = TourLayout(self.visible(draft).tree, whole=False), []
+        if layout.tours:
+            with GRAPH_LOCK:
+                dy.renew_cg()
+                _, scores = self.problem(layout)
+            tours = [_tour_scores(layout, scores, tour) for tour in range(len(layout.tours))]
+        return OrderDistribution(layout, tours, temperature, draft.order)
+
 
 class SentenceTspOrder(TspOrder):
     whole = True
 
 
 def _ranking(layout: TourLayout, scores: NDArray[np.float32], count: int, tour: int) -> Ranking:
+    return rank_tour(*_tour_scores(layout, scores, tour), count)
+
+
+def _tour_scores(layout: TourLayout, scores: NDArray[np.float32], tour: int) -> TourScores:
     size, earlier = layout.sizes[tour], layout.sizes[:tour]
     word, cell = sum(earlier), sum((each + 1) ** 2 for each in earlier)
     own = np.ascontiguousarray(scores[:, cell : cell + (size + 1) ** 2])
-    return rank_tour(own, layout.anchors[word : word + size], layout.marks[word : word + size], count)
+    return TourScores(own, layout.anchors[word : word + size], layout.marks[word : word + size])
 
 
 def rank_tour(scores: NDArray[np.float32], anchors: list[int], marks: list[int], count: int) -> Ranking:
