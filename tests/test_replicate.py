@@ -212,6 +212,7 @@ def test_a_job_is_given_up_only_if_it_gets_no_further(lost, progress, data, tmp_
 
     monkeypatch.setattr(runners, "run_job", attempt)
     options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options["worker_dashboard_address"] = "127.0.0.1:0"
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, local_directory=tmp_path, **options) as cluster:
         [(_, failure)] = runners.run_on_cluster([job], tmp_path, cluster.scheduler_address)
     assert (failure is None) == progress
