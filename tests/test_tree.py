@@ -109,6 +109,8 @@ def test_features_in_any_shape_give_one_tree(features):
         (Word("owl", 3), "upos"),
         (Word("owl", features=3), "a dict"),
         (Word("owl", features=[("Number", "Plur")]), "Name=Value"),
+        (Word("owl", features=(["Number=Plur"],)), "features of 'owl'"),
+        (Word("owl", features=("lin=left",)), "lin of 'owl'"),
         (Word("owl", features={"Number": ["Plur"]}), "not a string"),
         (Word("owl", lin="+1"), "whole number"),
     ],
@@ -117,6 +119,11 @@ def test_a_bad_word_is_refused_with_advice(word, advice):
     for build in (Tree, build_tree):
         with pytest.raises(InputError, match=advice):
             build([word], [-1])
+
+
+def test_empty_tags_and_decomposed_letters_are_put_in_shape():
+    for word in (Word("café", ""), Word("café", relation=""), Word("cafe\u0301"), Word("café", features="_")):
+        assert Tree([word], [-1]).words == (Word("café"),)
 
 
 @pytest.mark.parametrize("heads", [[1, -1], [-1, -1], [-1, 1]])

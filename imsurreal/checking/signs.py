@@ -1,12 +1,13 @@
 """What one tree tells of whether the input fits the model."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from imsurreal.checking.knowledge import Knowledge, is_common_word, script
 from imsurreal.checking.schemes import UD_RELATIONS, UD_TAGS
 from imsurreal.syntax.tree import ADDED, DEEP_RELATIONS, Tree, Word
+from imsurreal.syntax.word import VERBATIM
 
 # Of the way from the model's usual share of unknown lemmas to all of them. With the shipped models, other treebanks of
 # the language go under a fifth of the way, and the closest other languages well over half.
@@ -17,7 +18,7 @@ _TOLERATED_BARE = 0.6  # the share of nouns and verbs with no known feature
 _OTHER_SCRIPT = 4.0  # a lemma in letters that the model has never seen counts as this many unknown ones
 
 
-class Cause(Enum):
+class Cause(IntEnum):  # quicker to hash than a plain Enum
     LEMMAS = auto()
     RELATIONS = auto()
     TAGS = auto()
@@ -49,13 +50,14 @@ class SignReader:
             signs[Cause.LEMMAS] = self._lemma_sign(list(filter(is_common_word, words)))
         if known.relations:
             relations = [word.relation for word in (words if tree.words[0].silent else words[1:])]  # not the root's
-            strange = [name for name in relations if name.partition(":")[0] not in self._relations]
+            unseen = [name for name in relations if name not in known.relations]
+            strange = [name for name in unseen if name.partition(":")[0] not in self._relations]
             signs[Cause.RELATIONS] = _sign(strange, len(relations), _TOLERATED_RELATIONS)
         if known.upos:
             strange = [word.upos for word in words if word.upos not in self._tags]
             signs[Cause.TAGS] = _sign(strange, len(words), _TOLERATED_TAGS)
         if known.expects_features:
-            inflected = [word for word in words if word.upos in ("NOUN", "VERB") and word.form is None]
+            inflected = [word for word in words if word.upos in ("NOUN", "VERB") and VERBATIM not in word.features]
             strange = [
                 "|".join(word.features) or "_"
                 for word in inflected

@@ -54,7 +54,10 @@ class Draft:
 
     @property
     def tokens(self) -> list[str]:
-        return [token.form for token in self.spans] if self.contractions else list(self.words)
+        tokens = list(self.words)
+        for token in reversed(self.contractions or ()):
+            tokens[token.start : token.end] = [token.form]
+        return tokens
 
     @property
     def text(self) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from imsurreal.errors import InputError
 from imsurreal.syntax.subtrees import levels_of, subtree_kinds
-from imsurreal.syntax.word import ADDED, Word, checked
+from imsurreal.syntax.word import ADDED, Word, checked_words
 
 __all__ = ["ADDED", "DEEP_RELATIONS", "Track", "Tree", "Word", "build_tree"]
 
@@ -147,7 +147,7 @@ def _checked_rows(words: Iterable[Word], heads: Iterable[int]) -> tuple[list[Wor
         raise InputError(advice) from None
     if len(heads) != len(words) or not words or min(heads) < -1 or max(heads) >= len(words):
         raise InputError(advice)
-    return list(map(checked, words)), heads
+    return checked_words(words), heads
 
 
 def _sort_siblings(dependents: list[list[int]], words: Sequence[Word | None], heads: Sequence[int]) -> None:
@@ -155,7 +155,7 @@ def _sort_siblings(dependents: list[list[int]], words: Sequence[Word | None], he
     keys: Sequence[object] = words
     for siblings in dependents:
         if len(siblings) > 1:
-            if keys is words and len({words[sibling] for sibling in siblings}) < len(siblings):
+            if keys is words and len(set(map(words.__getitem__, siblings))) < len(siblings):
                 keys = subtree_kinds(words, heads)
             siblings.sort(key=keys.__getitem__)  # type: ignore[arg-type]
 
@@ -175,4 +175,4 @@ def _inverse(rows: Sequence[int]) -> list[int]:
 
 
 def _renumbered_heads(heads: Sequence[int], rows: Sequence[int], numbers: Sequence[int]) -> list[int]:
-    return [-1, *(numbers[heads[row]] for row in rows[1:])]
+    return [-1] + [numbers[heads[row]] for row in rows[1:]]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from numbers import Integral
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from typing import NamedTuple
+from unicodedata import is_normalized, normalize
 
 from imsurreal.errors import InputError
 
@@ -53,53 +53,70 @@ def by_name(features: tuple[str, ...]) -> dict[str, str]:
     return {name: value for name, _, value in (pair.partition("=") for pair in features)}
 
 
-def checked(word: Word) -> Word:
-    """The word with sorted features, composed letters and `_` for each missing tag. Anything else is an InputError."""
+def checked_words(words: list[Word]) -> list[Word]:
+    """The words with sorted features, composed letters and `_` for each missing tag. Anything else is an InputError."""
+    return words if _need_no_change(words) else list(map(_checked, words))
+
+
+def _need_no_change(words: list[Word]) -> bool:
+    """A quick test, field by field, that nearly every sentence of a file passes."""
+    if set(map(type, words)) != {Word}:
+        return False
+    lemmas, upos, xpos, features, relations, marks, silences = zip(*words)
+    try:
+        text = "\t".join(("", *lemmas, *upos, *xpos, *relations, ""))
+        are_typed = set(map(type, marks)) == {int} and set(map(type, silences)) == {bool}
+        return are_typed and "\t\t" not in text and is_normalized("NFC", text) and all(map(_are_in_shape, features))
+    except (TypeError, InputError):  # `_checked` will name the word
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _are_in_shape(features: tuple[str, ...]) -> bool:
+    return _checked(Word("_", features=features)).features == features
+
+
+def _checked(word: Word) -> Word:
     if not isinstance(word, Word):
         raise InputError(f"a tree is made of imsurreal.Word objects, not of {type(word).__name__}: {word!r:.60}")
-    lemma, annotation = word.lemma, word[1:]
-    if not isinstance(lemma, str) or not lemma:
-        raise InputError(f"a lemma must be a string of one character or more, not {lemma!r:.60}")
-    try:
-        try:
-            annotation = _checked_annotation(*annotation)
-        except TypeError:  # features in a dict or a list cannot be a key of the cache
-            annotation = _checked_annotation.__wrapped__(*annotation)
-    except ValueError as error:
-        raise InputError(f"in the word {lemma!r:.60}, {error}") from None
-    return Word(normalize("NFC", lemma), *annotation)
-
-
-@lru_cache(maxsize=20_000, typed=True)
-def _checked_annotation(
-    upos: object, xpos: object, features: object, relation: object, lin: object, silent: object
-) -> tuple[Any, ...]:
-    """The fields after the lemma, which many words share. Raises ValueError."""
-    for name, tag in (("upos", upos), ("xpos", xpos), ("relation", relation)):
-        if not isinstance(tag, str | None):
-            raise ValueError(f"the {name} must be a string, not {tag!r:.60}")
-    if not isinstance(lin, Integral):
-        raise ValueError(f"the lin must be a whole number, such as -1 or 2, not {lin!r:.60}")
-    pairs, mark = set(), int(lin)
-    for pair in _feature_pairs(features):
-        name, _, value = map(str.strip, pair.partition("="))
+    if not isinstance(word.lemma, str) or not word.lemma:
+        raise InputError(f"a lemma must be a string of one character or more, not {word.lemma!r:.60}")
+    for name in ("upos", "xpos", "relation"):
+        if not isinstance(value := getattr(word, name), str | None):
+            raise InputError(f"the {name} of {word.lemma!r} must be a string, not {value!r:.60}")
+    if not isinstance(word.lin, Integral):
+        raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {word.lin!r:.60}")
+    features, lin = set(), int(word.lin)
+    for pair in _feature_pairs(word):
+        name, _, value = (part.strip() for part in pair.partition("="))
         if name == "lin":
             if not re.fullmatch(r"[+-]?[0-9]{1,6}", value):
-                raise ValueError(f"the lin must be a whole number, such as -1 or 2, not {value!r}")
-            mark = int(value)
+                raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {value!r}")
+            lin = int(value)
         elif name not in ("", "_"):
-            pairs.add(f"{name}={value}" if value else name)
-    return upos or "_", xpos or "_", tuple(sorted(pairs)), relation or "_", mark, bool(silent)
+            features.add(f"{name}={value}" if value else name)
+    return Word(
+        normalize("NFC", word.lemma),
+        word.upos or "_",
+        word.xpos or "_",
+        tuple(sorted(features)),
+        word.relation or "_",
+        lin,
+        bool(word.silent),
+    )
 
 
-def _feature_pairs(features: object) -> list[str]:
-    if features is None:
+def _feature_pairs(word: Word) -> list[str]:
+    given: object = word.features
+    if given is None:
         return []
-    if isinstance(features, Mapping):
-        if not all(isinstance(value, str | int | None) for value in features.values()):
-            raise ValueError(f"a feature has a value that is not a string: {_FEATURES_ADVICE}")
-        features = [f"{name}={value}" for name, value in features.items() if value is not None]
-    items = list(features) if isinstance(features, Iterable) and not isinstance(features, str) else [features]
+    if isinstance(given, str):
+        given = [given]
+    elif isinstance(given, Mapping):
+        if not all(isinstance(value, str | int | None) for value in given.values()):
+            raise InputError(f"a feature of {word.lemma!r} has a value that is not a string: {_FEATURES_ADVICE}")
+        given = [f"{name}={value}" for name, value in given.items() if value is not None]
+    items = list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(item, str) for item in items):
-        raise ValueError(f"the features cannot be {features!r:.60}: {_FEATURES_ADVICE}")
-    return "|".join(map(str, items)).split("|")
+        raise InputError(f"the features of {word.lemma!r} cannot be {word.features!r:.60}: {_FEATURES_ADVICE}")
+    return [pair for item in items for pair in str(item).split("|")]
