@@ -214,7 +214,8 @@ class Realizer:
         later = self.stages[place + 1 :]
         if _ranks_orders(stage) and any(_ranks_orders(each) for _, each in later):
             return stage.apply(draft)
-        return self.judge.choose(stage.decisions(draft, OPTIONS), partial(self._finish, stages=later, spaced=True))
+        finish = partial(self._finish, stages=later, spaced=True)
+        return self.judge.choose(stage.decisions(draft, OPTIONS), finish, stage.sure_margin)
 
     def _finish(self, draft: Draft, stages: Sequence[tuple[str, Stage]], spaced: bool) -> Draft:
         for _, stage in stages:

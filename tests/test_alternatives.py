@@ -10,7 +10,7 @@ from support import ROOT, run
 
 import imsurreal
 from imsurreal import Draft, Word, build_tree
-from imsurreal.judging.language_model_judge import SURE, LanguageModelJudge
+from imsurreal.judging.language_model_judge import DEFAULT_WEIGHT, LanguageModelJudge
 from imsurreal.judging.prefix_tree import prefix_trees
 from imsurreal.syntax.decisions import Decisions
 
@@ -42,8 +42,8 @@ def slots(*choices, cost=1.0):
     return Decisions([[-cost * option for option in range(len(choice))] for choice in choices], draft)
 
 
-def chosen(reader, decisions, weight=1.0):
-    return LanguageModelJudge(reader, weight).choose(decisions, lambda draft: draft).text
+def chosen(reader, decisions, weight=DEFAULT_WEIGHT):
+    return LanguageModelJudge(reader, weight).choose(decisions, lambda draft: draft, 5.0).text
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,7 @@ def test_nbest_offers_other_function_words(deep, otters):
 
 def test_the_judge_chooses_a_function_word_and_keeps_the_given_ones(otters):
     realizer = imsurreal.load("en-deep")
-    realizer.judge = LanguageModelJudge(Fan("boat at"), 2)
+    realizer.judge = LanguageModelJudge(Fan("boat at"), 5)
     sentence = realizer.realize(otters)
     assert sentence.text == "The otters have found an old boat at the river."
     assert sentence.without_added().tree == otters
@@ -108,10 +108,10 @@ def test_a_change_beside_another_is_read_again():
 
 
 def test_the_weight_decides_between_the_model_and_the_judge():
-    decisions = slots(["a", "the"], ["owl"], cost=2 * SURE)
-    assert chosen(Fan("the owl"), decisions, weight=3) == "the owl"
+    decisions = slots(["a", "the"], ["owl"], cost=8)
+    assert chosen(Fan("the owl"), decisions, weight=2 * DEFAULT_WEIGHT) == "the owl"
     reader = Fan("the owl")
-    assert chosen(reader, decisions, weight=1) == "a owl"
+    assert chosen(reader, decisions) == "a owl"
     assert not reader.read
 
 
@@ -123,7 +123,7 @@ def test_the_judge_adds_no_fault():
 
 def test_a_sentence_past_the_context_is_left_alone_with_one_warning(caplog):
     judge, decisions = LanguageModelJudge(Fan("the owl", context=3)), slots(["a", "the"], ["owl"])
-    assert judge.choose(decisions, lambda draft: draft).text == "a owl"
+    assert judge.choose(decisions, lambda draft: draft, 5.0).text == "a owl"
     assert judge.rerank(list(decisions.ranked())) == list(decisions.ranked())
     assert len([record for record in caplog.records if "at most 3 tokens" in record.getMessage()]) == 1
 

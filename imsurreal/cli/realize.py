@@ -45,7 +45,7 @@ from imsurreal.streaming import render_file
 )
 @click.option("--nbest", type=click.IntRange(1, 1000), metavar="K", help="Give up to K ranked sentences for each tree.")
 @click.option("--lm", metavar="MODEL", help="A causal language model, by hub name or folder, chooses among candidates.")
-@click.option("--lm-weight", type=float, metavar="W", help="How much the language model counts.  [default: 1]")
+@click.option("--lm-weight", type=float, metavar="W", help="How much the language model counts.  [default: 2.5]")
 @click.option("--sample", type=click.IntRange(1, 100_000), metavar="K", help="Draw K orders for each tree.")
 @click.option("--temperature", default=1.0, metavar="T", help="Of --sample: above 1 is more varied.  [default: 1]")
 @click.option("--seed", type=click.IntRange(0), default=1, metavar="N", help="Of --sample.  [default: 1]")

@@ -1,6 +1,7 @@
 """A causal language model, through `transformers`. Nothing else imports that or `torch`, which are optional."""
 
 import logging
+import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 # Both bound the memory, as each token that is read gets a score for the whole vocabulary.
 _MOST_TOKENS = 1024  # of a sentence
 _MOST_NODES = 384  # of a prefix tree
+_SIZE_STEP = 8  # oneDNN keeps code for each size of input that it has met, which would add up to a gigabyte
 _PROBES = ("a b c d", "a b d c e", "a e", "b a c d")
 _ROUNDING = 1e-3
 
@@ -35,8 +37,6 @@ class LanguageModel:
         self._tokenizer, self._network = _open(self.name)
         positions = getattr(self._network.config.get_text_config(), "max_position_embeddings", None)
         self.context: int = min(positions, _MOST_TOKENS) if positions and positions > 0 else _MOST_TOKENS
-        openers = [self._tokenizer.bos_token_id, self._tokenizer.eos_token_id, *self._plain_tokens("\n")]
-        self._opening = [token for token in openers if token is not None][:1]
         probes = [self.encode(text)[: self.context] for text in _PROBES]
         if len(set(map(tuple, probes))) < len(probes):
             raise InputError(f"the language model {self.name} has no tokenizer that can read text")
@@ -49,8 +49,8 @@ class LanguageModel:
             log.warning("the language model %s cannot share the candidates' prefixes, so it is slower", self.name)
 
     def encode(self, text: str) -> list[int]:
-        """The text as a line of its own, so that how it starts and ends is judged too."""
-        return self._opening + self._plain_tokens(text + "\n")
+        """The text between a full stop and a line break, so that how it starts and ends is judged too."""
+        return self._tokenizer.encode(f". {text}\n", add_special_tokens=False, verbose=False)
 
     def log_probabilities(self, sequences: Sequence[Sequence[int]]) -> list[list[float]]:
         """For each sequence, that of each token but the first."""
@@ -68,12 +68,10 @@ class LanguageModel:
     def _read_together(self, sequences: Sequence[Sequence[int]]) -> list[list[float]]:
         read: dict[int, list[float]] = {}
         for tree in prefix_trees(sequences, min(_MOST_NODES, self.context)):
+            tree.pad(min(_SIZE_STEP * math.ceil(len(tree.tokens) / _SIZE_STEP), self.context))
             predictions = self._predictions(tree.tokens, **_shape_of(tree))
             read |= {each: predictions[path, list(sequences[each][1:])].tolist() for each, path in tree.paths.items()}
         return [read[number] for number in range(len(sequences))]
-
-    def _plain_tokens(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text, add_special_tokens=False, verbose=False)
 
     def _predictions(self, tokens: Sequence[int], **inputs: Any) -> Any:
         """(tokens, vocabulary): the log-probabilities of what follows each token."""
@@ -82,7 +80,7 @@ class LanguageModel:
 
     def _looks_ahead(self, tokens: list[int]) -> bool:
         """A masked model such as BERT loads as a causal one without complaint."""
-        first, second = self._predictions(tokens[:2]), self._predictions([tokens[0], tokens[-2]])
+        first, second = self._predictions(tokens[:2]), self._predictions([tokens[0], tokens[0]])
         return not torch.allclose(first[0], second[0], rtol=0, atol=_ROUNDING)
 
     def _reads_trees(self, probes: list[list[int]]) -> bool:

@@ -17,12 +17,11 @@ from imsurreal.syntax.draft import Draft
 log = logging.getLogger(__name__)
 
 # All were tuned on en_ewt dev, with HuggingFaceTB/SmolLM2-135M.
-DEFAULT_WEIGHT = 1.0
+DEFAULT_WEIGHT = 2.5
 WORD_BONUS = 2.0  # in the language model's log-probability, which on its own prefers the shorter sentence
-OPTIONS = 12  # asked of a stage for each decision
-SURE = 7.0  # an option that is behind by more than this times the weight is not read: it would hardly ever win
+OPTIONS = 16  # asked of a stage for each decision
 MOST_CHANGES = 32  # of one stage in one sentence
-READ_ON = 4  # tokens after a change. Beyond them the two sentences are taken to be equally likely
+READ_ON = 3  # tokens after a change. Beyond them the two sentences are taken to be equally likely
 RERANKED = 16  # sentences at least, of which `--nbest` gives the best
 
 Finish = Callable[[Draft], Draft]
@@ -34,7 +33,7 @@ class Reader(Protocol):
     context: int  # the most tokens that it reads at once
 
     def encode(self, text: str) -> list[int]:
-        """A sentence's tokens, between one that opens and one that closes it."""
+        """A sentence's tokens, after one that opens it."""
 
     def log_probabilities(self, sequences: Sequence[Sequence[int]]) -> list[list[float]]:
         """For each sequence, that of each token but the first."""
@@ -63,9 +62,15 @@ class LanguageModelJudge:
         self.reader, self.weight = reader, checked_weight(weight)
         self._warned = False
 
-    def choose(self, decisions: Decisions, finish: Finish) -> Draft:
-        """The stage's best result. `finish` makes a sentence of one."""
-        options, changes = [0] * len(decisions.scores), self._close_changes(decisions)
+    def choose(self, decisions: Decisions, finish: Finish, sure_margin: float) -> Draft:
+        """The stage's best result. `finish` makes a sentence of one.
+
+        An option that is behind by more than `sure_margin` is not read. The margin grows and shrinks with the weight.
+        """
+        options, changes = (
+            [0] * len(decisions.scores),
+            _close_changes(decisions, sure_margin * self.weight / DEFAULT_WEIGHT),
+        )
 
         def sentence_with(change: _Change) -> Draft:
             return finish(decisions.draft(_changed(options, change)))
@@ -99,16 +104,6 @@ class LanguageModelJudge:
             for (score, sentence), read in zip(scored, self.reader.log_probabilities(sequences))
         ]
         return sorted(judged, key=lambda entry: -entry[0])
-
-    def _close_changes(self, decisions: Decisions) -> list[_Change]:
-        changes = [
-            _Change(decision, option, score)
-            for decision, scores in enumerate(decisions.scores)
-            for option, score in enumerate(scores)
-            if option and score > -SURE * self.weight
-        ]
-        # Some will be faulty, or spell the same sentence.
-        return sorted(changes, key=lambda change: -change.score)[: 2 * MOST_CHANGES]
 
     def _tokens(self, sentence: Draft) -> list[int] | None:
         """None if the sentence is too long to read."""
@@ -154,6 +149,17 @@ class LanguageModelJudge:
 
 def checked_weight(weight: float) -> float:
     return checked_number("the language model's weight", weight, float, Range(1e-12))
+
+
+def _close_changes(decisions: Decisions, margin: float) -> list[_Change]:
+    changes = [
+        _Change(decision, option, score)
+        for decision, scores in enumerate(decisions.scores)
+        for option, score in enumerate(scores)
+        if option and score > -margin
+    ]
+    # Some will be faulty, or spell the same sentence.
+    return sorted(changes, key=lambda change: -change.score)[: 2 * MOST_CHANGES]
 
 
 def _changed(options: list[int], change: _Change) -> list[int]:

@@ -25,6 +25,12 @@ class PrefixTree:
             path.append(node)
         self.paths[number] = path
 
+    def pad(self, size: int) -> None:
+        """Add roots that no sequence uses, up to `size` nodes. No sequence may be added after them."""
+        spare = [0] * (size - len(self.tokens))
+        self.tokens += spare
+        self.depths += spare
+
     def visible(self) -> NDArray[np.bool_]:
         """(nodes, nodes): each row marks a node and its ancestors."""
         seen = np.eye(len(self.tokens), dtype=bool)

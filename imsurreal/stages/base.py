@@ -36,6 +36,7 @@ class Stage(ABC):
     needs: ClassVar[frozenset[Part]] = frozenset({Part.ORDER})
     supplies: ClassVar[frozenset[Part]] = frozenset()
     offers_alternatives: ClassVar[bool] = False  # whether `alternatives` gives more than the best result
+    sure_margin: ClassVar[float] = 5.0  # a judge does not read an option whose score is further behind
     track: ClassVar[Track | None] = None  # if it has work in one track only
     learns_from_dictionary: ClassVar[bool] = False  # whether `with_dictionary` does anything
     measure: ClassVar[str] = "BLEU"  # what `score` gives

@@ -26,6 +26,7 @@ class Order(Stage):
     needs: ClassVar[frozenset[Part]] = frozenset()
     supplies = frozenset({Part.ORDER})
     offers_alternatives = True
+    sure_margin: ClassVar[float] = 11.0  # the CRF is surer of itself than it should be
     whole: ClassVar[bool] = False  # order the sentence at once, rather than domain by domain
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:

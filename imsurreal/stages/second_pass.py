@@ -10,6 +10,7 @@ from imsurreal.syntax.draft import Draft, Reference
 
 class SecondPass(TspOrder):
     needs = frozenset({Part.ORDER, Part.FUNCTION_WORDS})
+    sure_margin = 6.0
     track = "deep"
 
     @classmethod

@@ -53,6 +53,7 @@ def _teaches(word: Word) -> bool:
 
 class WholeWordInflection(InflectionBase):
     offers_alternatives = True
+    sure_margin = 2.0  # a language model would trade a rare form for a common one
     learns_from_dictionary = True
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
