@@ -163,7 +163,7 @@ def _cause(name: str, error: Exception) -> str:
     if "trust_remote_code" in said:
         return "it needs code of its own, which is never run"
     if "couldn't connect" in said:
-        return "it is no folder and not in the cache, and the hub cannot be reached; check the name and the network"
+        return "it is no folder and not in the cache, and the hub cannot be reached or withholds it"
     if "not a valid model identifier" in said or "Repo id must" in said:
         return "there is no such folder, and the hub has no public model of that name"
     return said
