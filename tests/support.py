@@ -9,6 +9,8 @@ import pytest
 
 from imsurreal.formats.reader import SentenceParser
 from imsurreal.formats.rows import split_blocks
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Word, build_tree
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("IMSURREAL_SHARED", ROOT.parent / "shared"))
@@ -45,3 +47,11 @@ def random_heads(rng, size):
     for index in range(1, size):
         heads[rows[index]] = rows[rng.randrange(index)]
     return heads
+
+
+def ordered(text):
+    """A draft from words in their order, each written lemma/UPOS/head/relation/features. Heads count from 1."""
+    rows = [[*word.split("/"), ""][:5] for word in text.split()]
+    words = [Word(lemma, upos, "_", tuple(filter(None, more.split("|"))), rel) for lemma, upos, _, rel, more in rows]
+    tree, numbers = build_tree(words, [int(row[2]) - 1 for row in rows])
+    return Draft(tree, tuple(numbers))

@@ -46,6 +46,7 @@ import subprocess, sys
 from distributed import LocalCluster
 
 options = dict(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0")
+options["worker_dashboard_address"] = "127.0.0.1:0"
 with LocalCluster(**options) as cluster:
     subprocess.run([*sys.argv[1:], "--scheduler", cluster.scheduler_address], check=True)
 """

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import get_args
 
 import click
 from click.core import ParameterSource
@@ -37,7 +38,7 @@ from imsurreal.streaming import render_file
 @click.option(
     "--from",
     "file_format",
-    type=click.Choice(["ud", "sr"]),
+    type=click.Choice(get_args(Format)),
     help="The input's format, if its content should not decide.",
 )
 @click.option(

@@ -15,7 +15,7 @@ from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.files import FilePath, display_name, read_lines
 from imsurreal.formats.rows import one_line
 from imsurreal.formats.unimorph import from_unimorph
-from imsurreal.syntax.word import UPOS_TAGS, Word
+from imsurreal.syntax.word import UPOS_TAGS, Word, by_name
 
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
 _QUOTED = re.compile(r'"([^"]|"")*"')
@@ -55,8 +55,17 @@ class Dictionary:
     def of_lemma(self, lemma: str) -> Sequence[Listed]:
         return self._by_lemma.get(_key(lemma), ())
 
-    def has_form(self, lemma: str, form: str) -> bool:
-        return _key(form) in self._word_keys or any(_key(each.form) == _key(form) for each in self.of_lemma(lemma))
+    def possible_forms(self, word: Word) -> list[str]:
+        """The forms of the word's lemma whose features do not contradict the word's."""
+        given = by_name(word.features)
+        return [
+            entry.form
+            for entry in self.of_lemma(word.lemma)
+            if all(given.get(name, value) == value for name, value in by_name(entry.features).items())
+        ]
+
+    def allows(self, word: Word, form: str) -> bool:
+        return _key(form) in self._word_keys or _key(form) in map(_key, self.possible_forms(word))
 
     def look_up(self, word: Word) -> str | None:
         """The form of the entry with most features, among those whose features the word has all."""

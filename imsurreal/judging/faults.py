@@ -12,7 +12,7 @@ from imsurreal.syntax.punctuation import BRACKETS, Role, roles
 
 KINDS = ("opening", "ending", "clash", "nesting", "name")
 _MOST_ATTESTED = 0.15  # a fault that the treebank shows in more of the sentences that could have it is no fault there
-_NAME_RELATIONS = ("flat", "fixed")
+NAME_RELATIONS = ("flat", "fixed")
 _SPOKEN = re.compile(r"\w")
 
 
@@ -31,7 +31,7 @@ def rare_faults(golds: Iterable[Draft]) -> list[str]:
     shown, possible = Counter[str](), Counter[str]()
     for gold in golds:
         shown.update({fault.kind for fault in find_faults(gold)})
-        has_name = any(word.base_relation in _NAME_RELATIONS for word in gold.tree.words)
+        has_name = any(word.base_relation in NAME_RELATIONS for word in gold.tree.words)
         possible.update(kind for kind in KINDS if kind != "name" or has_name)
     return [kind for kind in KINDS if shown[kind] <= _MOST_ATTESTED * possible[kind]]
 
@@ -49,11 +49,12 @@ def _mark_faults(draft: Draft) -> Iterator[Fault]:
         yield Fault("ending", (order[-1], *stops))
     for left, right in pairwise(marks):
         if right == left + 1:
-            if found[right] is Role.CLOSING and found[left] is Role.PAUSE and found[right + 1 : right + 2] in _ENDS:
+            ends_inside = found[left] is Role.PAUSE or (lemmas[left] == "." and lemmas[right] not in ")]")
+            if found[right] is Role.CLOSING and ends_inside and found[right + 1 : right + 2] in _ENDS:
                 yield Fault("clash", tuple(order[left : right + 2]))
             elif _clash(found[left], found[right], lemmas[left], lemmas[right]):
                 yield Fault("clash", (order[left], order[right]))
-    yield from _crossings(order, lemmas, found, marks)
+    yield from _crossings(draft, found, marks)
 
 
 _ENDS = ([Role.PAUSE], [Role.STOP])
@@ -70,11 +71,9 @@ def _clash(left: Role, right: Role, left_mark: str, right_mark: str) -> bool:
     return left is Role.STOP and right is Role.PAUSE
 
 
-def _crossings(
-    order: Sequence[int], lemmas: Sequence[str], found: Sequence[Role], marks: Sequence[int]
-) -> Iterator[Fault]:
+def _crossings(draft: Draft, found: Sequence[Role], marks: Sequence[int]) -> Iterator[Fault]:
     """Pairs that close before they open, or across each other. A mark without a fellow has the role OTHER."""
-    unclosed: list[int] = []
+    order, lemmas, unclosed = draft.sequence, draft.lemmas, list[int]()
     for place in marks:
         if found[place] is Role.OPENING:
             unclosed.append(place)
@@ -86,13 +85,25 @@ def _crossings(
                 continue
             if fellows[-1] != unclosed[-1]:
                 yield Fault("nesting", (order[fellows[-1]], order[unclosed[-1]], order[place]))
+            elif (clause := _clause_left_out(draft, fellows[-1], place)) is not None:
+                yield Fault("nesting", (order[fellows[-1]], order[place], clause))
             unclosed.remove(fellows[-1])
+
+
+def _clause_left_out(draft: Draft, opening: int, closing: int) -> int | None:
+    """What was said, if these quotes hang on the verb of saying and enclose that verb instead."""
+    tree, order = draft.tree, draft.sequence
+    inside, verb = order[opening:closing], tree.heads[order[opening]]
+    if verb not in inside or draft.lemmas[opening] in "([{":
+        return None
+    clauses = (each for each in tree.dependents[verb] if tree.words[each].base_relation == "ccomp")
+    return next((each for each in clauses if each not in inside), None)
 
 
 def _name_faults(draft: Draft) -> Iterator[Fault]:
     """A part of a name or a fixed phrase that stands before its head, or apart from it."""
     tree, order = draft.tree, draft.sequence
-    parts = [word for word in order if word and tree.words[word].relation.startswith(_NAME_RELATIONS)]
+    parts = [word for word in order if word and tree.words[word].relation.startswith(NAME_RELATIONS)]
     if not parts:
         return
     places = {word: place for place, word in enumerate(order)}

@@ -64,8 +64,8 @@ class English(Language):
                 forms[place] = word.lemma[0] + "n" * starts_with_vowel(next_spoken(forms, place))
             elif _is_possessive(word):
                 forms[place] = _possessive(spoken, forms, place)
-            elif word.upos == "NOUN" and "Number=Plur" in word.features:
-                forms[place] = _plural(word.lemma, forms[place])
+            elif word.upos in ("NOUN", "PROPN") and "Number=Plur" in word.features:
+                forms[place] = _plural(word, forms[place])
             elif forms[place].lower() == "who" and _follows_its_preposition(draft, place):
                 forms[place] += "m"
             elif word.upos in ("AUX", "VERB", "PRON"):
@@ -91,9 +91,10 @@ def _possessive(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str
     return "'" if "Number=Plur" in spoken[place - 1].features or forms[place] == "'" else "'s"
 
 
-def _plural(lemma: str, form: str) -> str:
-    """An acronym takes a plain -s. Only a single letter takes an apostrophe."""
-    is_acronym = sum(map(str.isupper, lemma)) > 1 and lemma[-1].isupper() and lemma[-1] != "S"
+def _plural(word: Word, form: str) -> str:
+    """An acronym that is no name takes a plain -s. Only a single letter takes an apostrophe."""
+    lemma = word.lemma
+    is_acronym = word.upos == "NOUN" and sum(map(str.isupper, lemma)) > 1 and lemma[-1].isupper() and lemma[-1] != "S"
     if (form == lemma and is_acronym) or (form == f"{lemma}'s" and len(lemma) > 1):
         return f"{lemma}s"
     return form

@@ -6,6 +6,7 @@ from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.french_pronouns import is_personal, is_subject, personal_form
 from imsurreal.languages.french_sounds import elides
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word, by_name
 
 _ELIDING = frozenset(
@@ -25,6 +26,8 @@ _DETERMINERS = {
 }
 _BY_OWNER = {"1 Sing": "mon", "2 Sing": "ton", "3 Sing": "son", "1 Plur": "notre", "2 Plur": "votre", "3 Plur": "leur"}
 _FUSED = frozenset(["le", "les", "lequel", "lesquels", "lesquelles"])  # with *à* and *de*
+_NEGATIONS = frozenset(["pas", "jamais", "guère", "point", "plus"])
+_LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
 
 
@@ -32,9 +35,13 @@ def _is_determiner(word: Word) -> bool:
     return word.upos == "DET" and word.lemma.lower() in _DETERMINERS
 
 
+def _is_indefinite(word: Word) -> bool:
+    return word.upos == "DET" and word.lemma.lower() == "un" and word.relation == "det"
+
+
 class French(Language):
     def spells(self, word: Word) -> bool:
-        return is_personal(word) or _is_determiner(word)
+        return is_personal(word) or _is_determiner(word) or _is_indefinite(word)
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         order = draft.sequence
@@ -76,6 +83,8 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         form = personal_form(draft.tree, number)
     elif _is_determiner(word):
         form = _determiner(word, words[max(0, draft.tree.heads[number])], elides(following, is_name=is_name))
+    elif _is_indefinite(word):
+        form = _indefinite(draft, words, place)
     elif word.upos == "PRON" and form.lstrip("-t") == lemma:
         form = lemma
     elif form.endswith("'") and lemma != form:
@@ -104,16 +113,39 @@ def _determiner(word: Word, head: Word, before_vowel: bool) -> str:
     return forms[3 * before_vowel + (features.get("Gender") == "Fem")]
 
 
+def _indefinite(draft: Draft, words: Sequence[Word], place: int) -> str:
+    """It is *de* in the object of a negated verb, and for *des* before an adjective."""
+    tree, order = draft.tree, draft.sequence
+    noun = tree.heads[order[place]]
+    own = by_name(words[order[place]].features)
+    features = by_name(words[noun].features) | own
+    # Treebanks give *un* and *une* their gender, and leave it out of *de*.
+    may_be_partitive = "Gender" not in own or features.get("Number") == "Plur"
+    if noun and words[noun].base_relation == "obj" and may_be_partitive and _is_negated(tree, tree.heads[noun]):
+        return "de"
+    if features.get("Number") != "Plur":
+        return "une" if features.get("Gender") == "Fem" else "un"
+    between = order[place + 1 : order.index(noun)]
+    return "de" if any(words[each].upos == "ADJ" and tree.heads[each] == noun for each in between) else "des"
+
+
+def _is_negated(tree: Tree, verb: int) -> bool:
+    verbs = [verb, tree.heads[verb]] if verb and tree.words[verb].base_relation == "xcomp" else [verb]
+    lemmas = {tree.words[each].lemma.lower() for head in verbs for each in tree.dependents[head]}
+    return "ne" in lemmas and not lemmas.isdisjoint(_NEGATIONS)
+
+
 def _follows_its_verb(draft: Draft, place: int) -> bool:
     """Whether the pronoun is a subject after its finite verb, or an object after an imperative."""
     tree, order = draft.tree, draft.sequence
     pronoun, before = order[place], order[place - 1]
     if tree.words[before].upos == "PRON" and place > 1 and tree.heads[before] == tree.heads[pronoun]:
         return "Mood=Imp" in tree.words[tree.heads[pronoun]].features and _follows_its_verb(draft, place - 1)
-    if tree.words[before].lemma in ("t", "-t") and place > 1:
+    if tree.words[before].lemma in _LINKING_T and place > 1:
         before = order[place - 2]
     verb = tree.words[before]
-    if verb.upos not in ("VERB", "AUX") or tree.dependents[pronoun]:
+    has_dependents = any(tree.words[each].lemma not in _LINKING_T for each in tree.dependents[pronoun])
+    if verb.upos not in ("VERB", "AUX") or has_dependents:
         return False
     if is_subject(tree.words[pronoun]):
         own_auxiliary = verb.base_relation in ("aux", "cop") and tree.heads[before] == tree.heads[pronoun]

@@ -51,7 +51,8 @@ def build_lexicon(treebanks: Sequence[Iterable[tuple[Word, str]]]) -> dict[str, 
         doubt = _disagreement(lemmas.values(), overall)
         changed = sum(forms.most_common(1)[0][0] != lemma for lemma, forms in lemmas.items())
         usual = SAME if len(lemmas) >= MIN_LEMMAS and changed <= TOLERATED_ERROR * len(lemmas) else DOUBTFUL
-        unchanging += [tag] * (usual == SAME)
+        if usual == SAME:
+            unchanging.append(tag)
         certain[tag] = {}
         for lemma, forms in sorted(lemmas.items()):
             [(form, count)], total = forms.most_common(1), forms.total()

@@ -4,10 +4,12 @@ import heapq
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from operator import getitem
 from typing import ClassVar
 
 from imsurreal.judging.faults import find_faults, rare_faults
+from imsurreal.judging.phrases import phrase_table, with_known_phrases
 from imsurreal.judging.repair import FAULT_COST, ORDERS_PER_TOUR, repaired
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import GRAPH_LOCK, dy
@@ -33,6 +35,7 @@ class Order(Stage):
         super().__init__(weights, settings, tables)
         self.encoder = Encoder(weights, settings, tables)
         self.faults: list[str] = tables.get("faults", [])  # the kinds that the judge looks for
+        self._phrases: dict[str, list[str]] = tables.get("phrases", {})
 
     @classmethod
     def attested(cls, reference: Reference) -> Draft:
@@ -46,7 +49,11 @@ class Order(Stage):
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         tables = word_tables([[draft.tree for draft in drafts] for drafts in cls.inputs(treebanks)], settings)
-        return tables | ({"faults": rare_faults(map(cls.attested, treebanks[0]))} if settings.judged else {})
+        if settings.judged:
+            tables["faults"] = rare_faults(map(cls.attested, treebanks[0]))
+            if not cls.whole:
+                tables["phrases"] = phrase_table(map(cls.attested, chain(*treebanks)))
+        return tables
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu(list(map(self.attested, references)), self.outcomes(references))
@@ -73,7 +80,8 @@ class Order(Stage):
         return layout.draft(self._chosen_orders(layout) if layout.tours else [])
 
     def _chosen_orders(self, layout: TourLayout) -> list[list[int]]:
-        return repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
+        orders = repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
+        return with_known_phrases(layout, orders, self._phrases) if self._phrases else orders
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each tour."""

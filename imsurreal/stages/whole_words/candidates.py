@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 from imsurreal.languages import Language
 from imsurreal.stages.whole_words import cues
 from imsurreal.stages.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy
+from imsurreal.stages.whole_words.letters import Letters
 from imsurreal.stages.whole_words.paradigms import Entry, Paradigms
 from imsurreal.stages.whole_words.scripts import COPY, apply_script, find_script
-from imsurreal.stages.whole_words.tags import MARKED, Tag, difference
+from imsurreal.stages.whole_words.tags import MARKED, Tag, difference, upos_of
 from imsurreal.syntax.word import Word
 
 _MOST_GUESSES = 20
 _MOST_KNOWN = 12
 _SETTLED = 0.93  # the share of the votes that leaves a form in no doubt
 _SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
+OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
 _LEAST_CHANCE = 0.05
 _COPY_VOTES = 1.5  # in a tag that never changes its lemma, the lemma's own votes; one use of another form is a slip
 
@@ -52,6 +54,7 @@ class CandidateFinder:
         self.paradigms = Paradigms(tables["paradigms"])
         self._separator = language.morpheme_separator
         self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
+        self._letters = Letters(tables["letters"])
         self._word_list = frozenset(tables.get("word_list", "").split("\n"))
 
     def find(self, query: Query, extra_forms: Sequence[str] = ()) -> Candidates:
@@ -61,7 +64,12 @@ class CandidateFinder:
         if marked and not any(marked.intersection(self.paradigms.tags[entry.tag]) for entry in entries):
             # Slang and abbreviations follow no rule, so a word that has none is written plainly.
             query = query._replace(tag=tuple(feature for feature in query.tag if feature not in marked))
-        return self._find(query, entries, (), extra_forms)
+        if upos_of(query.tag) == "AUX" and not self.paradigms.votes(query.tag, entries):
+            # Dictionaries list an auxiliary as a verb.
+            as_verb = tuple(sorted({*query.tag, "UPOS=VERB"} - {"UPOS=AUX"}))
+            if self.paradigms.votes(as_verb, entries):
+                query = query._replace(tag=as_verb)
+        return self._find(query, entries, extra_forms=extra_forms)
 
     def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
         """The candidates had the treebank lacked one use of the form; or, `at_all`, had no source a form that fits."""
@@ -81,10 +89,17 @@ class CandidateFinder:
                 entries.append(entry)
         scripts = [(entry.tag, find_script(lemma, entry.form, self._separator)) for entry in hidden if entry.uses]
         without = [(tag, self._analogy.numbers[script]) for tag, script in scripts if script in self._analogy.numbers]
-        return self._find(query, entries, without, ())
+        is_gone = hidden and not any(entry.uses and entry.form == form for entry in entries)
+        return self._find(query, entries, without=without, hidden=form if is_gone else "")
 
     def _find(
-        self, query: Query, entries: Sequence[Entry], without: Sequence[tuple[int, int]], extra_forms: Sequence[str]
+        self,
+        query: Query,
+        entries: Sequence[Entry],
+        *,
+        without: Sequence[tuple[int, int]] = (),
+        hidden: str = "",
+        extra_forms: Sequence[str] = (),
     ) -> Candidates:
         lemma, tag, shape = query
         copy = apply_script(COPY, lemma, self._separator) or lemma
@@ -120,6 +135,7 @@ class CandidateFinder:
                 *cues.vote_cues(form, votes),
                 *self._known_cues(tag, form, entries),
                 cues.stem_cue(lemma, form, known_forms),
+                *cues.letter_cues(self._letters.strange_runs(lemma, form, hidden)),
                 cues.listed_cue(form in self._word_list),
             ]
             for form in forms

@@ -16,6 +16,7 @@ from imsurreal.stages.whole_words.candidates import Candidates
 
 _WORD_SIZE = 96
 _FORM_SIZE = 48
+_RESTRAINT = 3e-4  # a cost on large corrections, without which a small treebank's accidents overrule the counts
 _LEAST_COUNT = 2  # of a cue among the train words, for it to get an embedding
 
 
@@ -52,24 +53,24 @@ class Chooser:
         """The choice with further cues, which hold for one sentence."""
         return choice._replace(word_cues=[*choice.word_cues, *(self._word_numbers.get(cue, 0) for cue in word_cues)])
 
-    def _scores(
+    def _corrections(
         self, contexts: dy.Expression, choices: Sequence[Choice], training: TrainingMode | None
     ) -> dy.Expression:
-        """(1, the candidates of all words)."""
+        """What the network adds to the priors: (1, the candidates of all words)."""
         owners = [owner for owner, choice in enumerate(choices) for _ in choice.forms]
         words = _summed(self._words, [cue for choice in choices for cue in choice.word_cues], len(choices))
         forms = _summed(self._forms, [cue for choice in choices for cue in choice.form_cues], len(owners))
         hidden = drop(dy.tanh(drop(words, training) + self._context(contexts)), training)
         fit = dy.dot_product(take(self._query(hidden), owners), forms)
-        priors = dy.inputTensor(np.array([[prior for choice in choices for prior in choice.priors]]), batched=True)
-        return priors + fit + self._output(dy.tanh(take(self._gate(hidden), owners) + forms))
+        return fit + self._output(dy.tanh(take(self._gate(hidden), owners) + forms))
 
     def loss(
         self, contexts: dy.Expression, choices: Sequence[Choice], answers: Sequence[str], training: TrainingMode
     ) -> dy.Expression:
         starts = [0, *accumulate(len(choice.forms) for choice in choices)]
-        scores = recut(self._scores(contexts, choices, training), starts[-1])
-        return dy.esum(
+        corrections = recut(self._corrections(contexts, choices, training), starts[-1])
+        scores = corrections + dy.inputTensor(_priors(choices))
+        return dy.squared_norm(corrections) * _RESTRAINT + dy.esum(
             [
                 dy.pickneglogsoftmax(dy.pick_range(scores, start, end), choice.forms.index(answer))
                 for (start, end), choice, answer in zip(pairwise(starts), choices, answers)
@@ -78,9 +79,13 @@ class Chooser:
 
     def scores(self, contexts: dy.Expression, choices: Sequence[Choice]) -> list[NDArray[np.float32]]:
         """For each word, a score for each candidate. Their softmax gives probabilities."""
-        scores = as_array(self._scores(contexts, choices, None))
+        scores = as_array(self._corrections(contexts, choices, None)) + _priors(choices)
         starts = [0, *accumulate(len(choice.forms) for choice in choices)]
         return [scores[start:end] for start, end in pairwise(starts)]
+
+
+def _priors(choices: Sequence[Choice]) -> NDArray[np.float32]:
+    return np.array([prior for choice in choices for prior in choice.priors], np.float32)
 
 
 def _summed(table: dy.LookupParameters, cues: list[int], count: int) -> dy.Expression:

@@ -6,19 +6,22 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from imsurreal.stages.whole_words.analogy import LONGEST_ENDING, Guess
+from imsurreal.stages.whole_words.letters import LENGTHS
 from imsurreal.stages.whole_words.scripts import Script, shared_length
 from imsurreal.stages.whole_words.tags import Tag
 
 _MOST_FEATURES = 9
 _MOST_RELATIVES = 3  # other forms of the lemma, whose scripts tell its class
 _VOWELS = frozenset("aeiouyıøæœаеиоуыэюяієαεηιουω")
+_MOST_RUNS = 3
 _STEPS = 12  # of a figure that is given to the chooser in steps
 _FIGURES = ("chance", "ending", "lemmas", "votes", "share", "uses", "alike", "conflicts", "stem", "listed")
 
 
 def figure_cues() -> Iterator[str]:
-    """Every cue that `evidence_cues` can give, apart from a dictionary's tags."""
+    """Every cue that gives a figure. Each has an embedding, however rare it is."""
     yield from (f"{name}={step}" for name in _FIGURES for step in range(-_STEPS, _STEPS + 1))
+    yield from (cue for count in range(_MOST_RUNS + 1) for cue in letter_cues([count] * len(LENGTHS)))
 
 
 def _step(name: str, figure: float) -> str:
@@ -83,3 +86,7 @@ def stem_cue(lemma: str, form: str, known_forms: Sequence[str]) -> str:
 
 def listed_cue(in_word_list: bool) -> str:
     return _step("listed", 2) if in_word_list else ""
+
+
+def letter_cues(strange_runs: Sequence[int]) -> list[str]:
+    return [f"strange {length}={min(count, _MOST_RUNS)}" for length, count in zip(LENGTHS, strange_runs)]

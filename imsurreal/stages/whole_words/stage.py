@@ -23,8 +23,9 @@ from imsurreal.stages.inflect import LONGEST_LEMMA, InflectionBase
 from imsurreal.stages.whole_words import cues
 from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.whole_words.analogy import analogy_tables
-from imsurreal.stages.whole_words.candidates import CandidateFinder, Query, shape_of
+from imsurreal.stages.whole_words.candidates import OPEN_TAG, CandidateFinder, Query, shape_of
 from imsurreal.stages.whole_words.chooser import Choice, Chooser, cue_vocabulary
+from imsurreal.stages.whole_words.letters import letter_tables
 from imsurreal.stages.whole_words.paradigms import paradigm_tables, with_listed
 from imsurreal.stages.whole_words.scripts import find_script
 from imsurreal.stages.whole_words.surroundings import surrounding_cues
@@ -34,11 +35,8 @@ from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
 
 _LEAST_LETTER_COUNT = 3  # a letter that ends fewer lemmas is foreign
-_MOST_USES = (
-    20  # a more frequent word is still taken for unknown once in so many uses, or a tiny treebank has no lesson
-)
+_MOST_USES = 20  # even a frequent word is taken for unknown once in so many uses, for the sake of tiny treebanks
 _USERS_BONUS = 5.0  # in log-probability, for a candidate in the user's dictionary
-_OPEN_TAG = 0.1  # with more doubt, the features do not tell the form, so a user's entry cannot simply overrule
 
 
 class _Doubt(NamedTuple):
@@ -91,6 +89,7 @@ class WholeWordInflection(InflectionBase):
                     counts[lemma, tag, form] += count
                     shapes.setdefault((lemma, tag), shape_of(word, lemma, letters))
         tables["paradigms"] = paradigm_tables(counts or {("_", (), "_"): 1})
+        tables["letters"] = letter_tables(form for _, _, form in counts)
         tags, separator = sorted({tag for _, tag, _ in counts}), language.morpheme_separator
         tables["analogy"] = analogy_tables(counts, shapes, tags, separator)
         scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
@@ -132,9 +131,9 @@ class WholeWordInflection(InflectionBase):
             return word.lemma
         query, users_forms = self._query(word), list[str]()
         if self._users:
-            if self._finder.paradigms.doubt(query.tag) < _OPEN_TAG and (form := self._users_form(word, query.tag)):
+            if self._finder.paradigms.doubt(query.tag) < OPEN_TAG and (form := self._users_form(word, query.tag)):
                 return form
-            users_forms = [self._language.fold(each.form) for each in self._users.of_lemma(word.lemma)]
+            users_forms = list(map(self._language.fold, self._users.possible_forms(word)))
         candidates = self._finder.find(query, users_forms)
         if len(candidates.forms) == 1 or self._language.spells(word):
             return self._language.cased_like(word.lemma, candidates.forms[0])
@@ -210,9 +209,9 @@ class WholeWordInflection(InflectionBase):
             contexts = take(self._encoder(Draft(draft.tree, draft.order), None), list(doubtful))
             told = [self._chooser.told(choice, surrounding_cues(draft, place)) for place, choice in doubtful.items()]
             for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
-                lemma = words[draft.sequence[place]].lemma
+                word = words[draft.sequence[place]]
                 if self._users:
-                    scores = np.add(scores, [_USERS_BONUS * self._users.has_form(lemma, form) for form in choice.forms])
+                    scores = np.add(scores, [_USERS_BONUS * self._users.allows(word, form) for form in choice.forms])
                 doubts.append(_Doubt(place, choice.forms, scores))
         return forms, doubts
 

@@ -23,7 +23,7 @@ _TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
 # Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.
 _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dropout": 0.1, "bare_share": 0.0}
 _BY_TASK: dict[str, Changes] = {
-    "tsp": _TSP | {"max_step": 240_000},
+    "tsp": _TSP | {"max_step": 400_000},
     "tsp-full": _TSP,
     "tsp2": _TSP | {"max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
