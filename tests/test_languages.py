@@ -63,7 +63,7 @@ def test_english(words, forms, expected):
         ("son/DET/2/det/Number[psor]=Sing|Person[psor]=1 amie/NOUN/0/root/Gender=Fem", None, "mon amie"),
         ("si/SCONJ/3/mark il/PRON/3/nsubj/Gender=Masc partir/VERB/0/root", "si il part", "s' il part"),
         ("si/SCONJ/3/mark lui/PRON/3/nsubj/Gender=Fem partir/VERB/0/root", "s' lui part", "si elle part"),
-        ("un/DET/3/det vieux/ADJ/3/amod ami/NOUN/0/root/Number=Plur", "des vieux amis", "de vieux amis"),
+        ("un/DET/3/det vieux/ADJ/3/amod/Number=Plur ami/NOUN/0/root/Number=Plur", "des vieux amis", "de vieux amis"),
         ("un/DET/2/det ami/NOUN/0/root/Number=Plur", "de amis", "des amis"),
         ("ne/ADV/2/advmod voir/VERB/0/root pas/ADV/2/advmod un/DET/5/det ami/NOUN/2/obj", None, "ne voir pas d' ami"),
         ("moi/PRON/2/nsubj aimer/VERB/0/root", "moi aime", "j' aime"),

@@ -165,8 +165,7 @@ class Analogy:
             if form in guesses:
                 guesses[form] = guesses[form]._replace(chance=guesses[form].chance + chance)
             else:
-                lemmas = in_tag[script] - sum(
-                    script == each and f"{number} {shape}" in exact for number, each in without
-                )
+                left_out = sum(script == each and f"{number} {shape}" in exact for number, each in without)
+                lemmas = max(0, in_tag[script] - left_out)  # a slip was never among the examples
                 guesses[form] = Guess(script, chance, endings[script], lemmas)
         return guesses
