@@ -53,7 +53,7 @@ def misfits(given, model="en"):
         (trees(RUSSIAN), Cause.LEMMAS, ["кошка", "input's language"]),
         (trees(FRENCH), Cause.LEMMAS, ["input's language"]),
         (trees(ENGLISH * 20 + RUSSIAN * 5), Cause.LEMMAS, ["кошка"]),
-        (trees(SPACY), Cause.RELATIONS, ["prep", "pobj", "dobj", "spaCy"]),
+        (trees(SPACY), Cause.RELATIONS, ["prep", "pobj", "dobj", "--from spacy"]),
         (changed(ENGLISH, relation="SBJ"), Cause.RELATIONS, ["SBJ", "DEPREL"]),
         (changed(ENGLISH, relation="_"), Cause.RELATIONS, ["lack relations"]),
         (changed(ENGLISH, upos="NN"), Cause.TAGS, ["NN", "UPOS"]),

@@ -90,6 +90,6 @@ def _message(cause: Cause, model: str, strange: Sequence[str]) -> str:
     if cause is Cause.RELATIONS and not SPACY_RELATIONS.keys().isdisjoint(strange):
         return (
             f"{found}. spaCy's English models use such labels, which are not those of UD version 2: "
-            "convert the trees, or parse with a UD parser such as Stanza or UDPipe"
+            '--from spacy converts them, as does file_format="spacy" in Python'
         )
     return f"{found}. Use those of the model's treebank in {column}, or train a model on yours"

@@ -1,6 +1,7 @@
 """`imsurreal check`: what in the input the model does not know."""
 
 from itertools import groupby
+from typing import get_args
 
 import click
 
@@ -17,7 +18,7 @@ _SHOWN = 10  # names of each kind
 @click.option(
     "--from",
     "file_format",
-    type=click.Choice(["ud", "sr"]),
+    type=click.Choice(get_args(Format)),
     help="The input's format, if its content should not decide.",
 )
 @click.option("--all", "show_all", is_flag=True, help=f"List every name, not the {_SHOWN} commonest of each kind.")

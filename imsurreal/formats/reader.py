@@ -19,12 +19,12 @@ from imsurreal.formats.detection import Format, evident_format, likely_format
 from imsurreal.formats.files import FilePath, display_name, read_lines
 from imsurreal.formats.goeswith import TYPO, join_pieces
 from imsurreal.formats.rows import Block, ParsedBlock, parse_block, split_blocks
-from imsurreal.formats.token_lists import parse_tokens
+from imsurreal.formats.token_lists import parse_object
 from imsurreal.syntax.draft import Draft, Reference, Token, spaces_in
 from imsurreal.syntax.tree import ADDED, Tree, Word, build_tree
 
 if TYPE_CHECKING:
-    from conllu import TokenList
+    from imsurreal.formats.token_lists import Parse
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +39,14 @@ _STALE_COMMENT = re.compile(
 
 
 class Sentence:
-    """One block of a file, read as UD (`ud`) or as a shared-task file (`sr`)."""
+    """One block of a file, read as UD (`ud`) or as a shared-task file (`sr`). A `spacy` one becomes UD."""
 
     def __init__(self, parsed: ParsedBlock, file_format: Format, *, join: bool = True) -> None:
         """With `join`, the pieces of a UD word that was split by mistake become one row of `self.parsed`."""
+        if file_format == "spacy":
+            from imsurreal.conversion.spacy import to_ud  # only this format needs it
+
+            parsed, file_format = to_ud(parsed), "ud"
         self._written = parsed
         self._joined: dict[str, bool] = {}
         if file_format == "ud" and join:
@@ -273,7 +277,7 @@ class SentenceParser:
                     self._last = evident
                     break
         for block in blocks:  # the warning is given here, and not by each process that parses some of the file
-            may_be_ud = (self._forced or self._last) == "ud" or block.comment("text") is not None
+            may_be_ud = (self._forced or self._last) in ("ud", "spacy") or block.comment("text") is not None
             if may_be_ud and not self._warned and (block.columns or _ROW_WITHOUT_LEMMA.match(block.lines[0][1])):
                 with suppress(InputError):
                     before.parse(block)
@@ -296,6 +300,7 @@ def read(path: FilePath, file_format: Format | None = None) -> Iterator[Tree]:
 _warned_of_token_lists: set[str] = set()  # a program passes one sentence at a time, and needs telling only once
 
 
-def from_token_list(tokens: "TokenList", file_format: Format | None = None) -> Sentence:
-    """Read a sentence that the `conllu` package has parsed, or that a program has built."""
-    return SentenceParser(file_format, _warned_of_token_lists).interpret(parse_tokens(tokens))
+def from_token_list(tokens: "Parse", file_format: Format | None = None) -> Sentence:
+    """Read one sentence: a `conllu.TokenList`, parsed or built; a spaCy `Doc` or `Span`; or a Stanza sentence."""
+    parsed, evident = parse_object(tokens)
+    return SentenceParser(file_format or evident, _warned_of_token_lists).interpret(parsed)

@@ -167,7 +167,7 @@ def parse_rows(block: Block, rows: Iterable[tuple[int, list[str], bool]]) -> Par
             hint = " and no root; does a stray blank line cut it in two?" if rootless else ""
             raise parsed.error(index, f"the head is {row[HEAD]}, but the sentence has no word {row[HEAD]}{hint}")
         parsed.heads.append(row_of[row[HEAD]])
-    _check_shape(parsed)
+    check_shape(parsed)
 
     covered = 0
     for number, first, last, row in sorted(ranges, key=lambda entry: entry[1]):
@@ -197,7 +197,7 @@ def without_rows(parsed: ParsedBlock, unwanted: Collection[int]) -> ParsedBlock:
     for first, end, row in parsed.ranges:
         if all(index in new_index for index in (first, *range(first, end), end - 1)):
             smaller.ranges.append((new_index[first], new_index[end - 1] + 1, row))
-    _check_shape(smaller)
+    check_shape(smaller)
     return smaller
 
 
@@ -220,7 +220,8 @@ def _tidy(row: list[str], source: str, number: int) -> list[str]:
     return [cell or ("" if column == DEPS else "_") for column, cell in enumerate(row)]
 
 
-def _check_shape(parsed: ParsedBlock) -> None:
+def check_shape(parsed: ParsedBlock) -> None:
+    """Refuse a cycle, and a word with too many dependents."""
     heads = parsed.heads
     reached_from = [-1] * len(heads)
     for start in range(len(heads)):

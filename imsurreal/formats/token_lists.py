@@ -1,35 +1,43 @@
-"""The rows of a `conllu.TokenList`, whether that package parsed it or a program built it."""
+"""The rows of a sentence that a program holds: a `conllu.TokenList`, parsed or built, or a parser's own object."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 from unicodedata import normalize
 
 from imsurreal.errors import InputError
 from imsurreal.formats.columns import NAMES
+from imsurreal.formats.detection import Format
 from imsurreal.formats.rows import Block, ParsedBlock, one_line, parse_rows
 
 if TYPE_CHECKING:
     from conllu import TokenList
 
-_SOURCE = "TokenList"
+Parse: TypeAlias = "TokenList | Any"  # spaCy and Stanza are not dependencies, so their classes cannot be named
 
 
-def parse_tokens(tokens: "TokenList") -> ParsedBlock:
-    """The checked rows. In a message, a line is a token's place in the list, counted from 1."""
-    if not isinstance(tokens, list) or not all(isinstance(token, Mapping) for token in tokens):
-        raise InputError(
-            f"expected one sentence, as a Tree or a conllu.TokenList, not this {type(tokens).__name__}; "
-            "`imsurreal.read` gives the trees of a file"
-        )
+def parse_object(sentence: Parse) -> tuple[ParsedBlock, Format | None]:
+    """The checked rows, and their format if the object tells it. In a message, a line is a token's place, from 1."""
+    if isinstance(sentence, list) and all(isinstance(token, Mapping) for token in sentence):
+        return _parse_tokens("TokenList", sentence, getattr(sentence, "metadata", {})), None
+    from imsurreal.formats.parsers import read_parse  # a plain `realize` has no use for it
+
+    if parse := read_parse(sentence):
+        return _parse_tokens(parse.source, parse.tokens, parse.metadata), parse.format
+    raise InputError(
+        "expected one sentence, as a Tree, a conllu.TokenList, a spaCy Doc or Span, or a Stanza sentence, "
+        f"not this {type(sentence).__name__}; `imsurreal.read` gives the trees of a file"
+    )
+
+
+def _parse_tokens(source: str, tokens: Sequence[Mapping[str, object]], metadata: Mapping[str, object]) -> ParsedBlock:
     if not tokens:
-        raise InputError("the TokenList has no words")
+        raise InputError(f"the {source} has no words")
     rows = [[_cell(token.get(name.lower())) for name in NAMES] for token in tokens]
     for number, row in enumerate(rows, 1):
         if any("\n" in cell or "\t" in cell for cell in row if not cell.isspace()):
-            raise InputError.at(_SOURCE, number, "the word holds a line break or a tab")
-    metadata = getattr(tokens, "metadata", {})
+            raise InputError.at(source, number, "the word holds a line break or a tab")
     comments = [f"# {key}" if value is None else f"# {key} = {value}" for key, value in metadata.items()]
-    block = Block(_SOURCE, list(map(_normal, comments)))
+    block = Block(source, list(map(_normal, comments)))
     return parse_rows(block, ((number, list(map(_normal, row)), True) for number, row in enumerate(rows, 1)))
 
 
