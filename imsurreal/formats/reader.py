@@ -303,4 +303,4 @@ _warned_of_token_lists: set[str] = set()  # a program passes one sentence at a t
 def from_token_list(tokens: "Parse", file_format: Format | None = None) -> Sentence:
     """Read one sentence: a `conllu.TokenList`, parsed or built; a spaCy `Doc` or `Span`; or a Stanza sentence."""
     parsed, evident = parse_object(tokens)
-    return SentenceParser(file_format or evident, _warned_of_token_lists).interpret(parsed)
+    return SentenceParser(evident if file_format is None else file_format, _warned_of_token_lists).interpret(parsed)
