@@ -49,7 +49,8 @@ class Node:
         assert head
         self.hang(head.head, head.relation)
         for sibling in list(head.dependents):
-            sibling.hang(self)
+            if sibling.relation != "fixed":
+                sibling.hang(self)
         head.hang(self, relation)
 
     def as_row(self) -> list[str]:
@@ -68,6 +69,8 @@ def nodes_of(parsed: ParsedBlock) -> list[Node]:
         nodes[row].place = place
         if parsed.heads[row] >= 0:
             nodes[row].hang(nodes[parsed.heads[row]])
+        else:
+            nodes[row].relation = "root"
     return nodes
 
 

@@ -1,5 +1,6 @@
-"""Short runs of words that UD heads by their first word: fixed expressions, amounts of money, and names."""
+"""Short runs of words whose head is another in UD: fixed expressions, amounts, dates and names."""
 
+import re
 from collections.abc import Sequence
 
 from imsurreal.conversion.spacy_nodes import Node
@@ -8,6 +9,7 @@ from imsurreal.conversion.spacy_nodes import Node
 _FIXED: dict[tuple[str, ...], str | None] = {
     ("as", "well", "as"): "cc",
     ("as", "well"): "advmod",
+    ("whether", "or", "not"): "mark",
     ("rather", "than"): None,
     ("accord", "to"): None,
     ("as", "for"): None,
@@ -36,6 +38,10 @@ _COMMON = """academy act administration agency air airlines airport army associa
     states station store street system systems team theater theatre times tower union united university valley war week
     west world"""
 _TITLE_WORDS, _COMMON_WORDS = frozenset(_TITLES.split()), frozenset(_COMMON.split())
+_MONTH = re.compile(
+    r"(jan|febr?)(uary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|nov|dec)(ember)?|oct(ober)?"
+)
+_DAY = re.compile(r"[0-3]?[0-9](st|nd|rd|th)?")
 _LONGEST_NAME = 3  # words, in a person's
 
 
@@ -85,6 +91,24 @@ def rehang_amounts(sentence: Sequence[Node]) -> None:
                 part.hang(number)
             if sign.relation == "nummod":
                 sign.relation = "compound"
+
+
+def rehang_numbers(sentence: Sequence[Node]) -> None:
+    """A number that counts nothing is no `nummod`: *May 4, 1990*; *page 7*; *8 pm*."""
+    for number in sentence:
+        head = number.head
+        if number.relation != "nummod" or not head:
+            continue
+        is_month = _MONTH.fullmatch(head.key.rstrip("."))
+        if number.place == head.place + 1:
+            if is_month and _DAY.fullmatch(number.key):
+                number.replace_head("compound")
+            else:
+                number.relation = "nmod:unmarked" if is_month else "flat"
+        elif number.place > head.place:
+            number.relation = "nmod:unmarked"
+        elif number.place == head.place - 1 and head.key in ("am", "pm", "a.m.", "p.m."):
+            number.replace_head("nmod:unmarked")
 
 
 def rehang_names(sentence: Sequence[Node]) -> None:

@@ -1,9 +1,10 @@
 """From the heads and labels of spaCy's English models to those of UD. Each step takes the words left to right."""
 
+import re
 from collections.abc import Sequence
 
 from imsurreal.conversion.spacy_nodes import Node, top_down
-from imsurreal.conversion.spacy_phrases import join_fixed_expressions, rehang_amounts, rehang_names
+from imsurreal.conversion.spacy_phrases import join_fixed_expressions, rehang_amounts, rehang_names, rehang_numbers
 
 # Labels that need only another name.
 _RENAMED = {
@@ -33,31 +34,13 @@ _REPORTING = """add admit agree announce answer argue ask believe claim comment 
     exclaim explain guess hope insist know mean note observe read recall remark reply report say shout state suggest
     suppose tell think warn whisper wonder write"""
 _REPORTING_VERBS = frozenset(_REPORTING.split())
-_PLACES = frozenset(
-    [
-        "here",
-        "there",
-        "where",
-        "how",
-        "why",
-        "when",
-        "away",
-        "back",
-        "out",
-        "in",
-        "up",
-        "down",
-        "over",
-        "off",
-        "on",
-        "around",
-        "home",
-    ]
-)
+_PLACES = ("here", "there", "where", "how", "why", "when", "away", "back", "out", "in", "up", "down", "over", "off")
+_EMOTICON = re.compile(r"[:;=]-?[()DPp]+")
 
 
 def restructure(sentence: Sequence[Node]) -> None:
     join_fixed_expressions(sentence)
+    rehang_numbers(sentence)
     rehang_amounts(sentence)
     rehang_names(sentence)
     for step in (_demote_preposition, _unchain_run_on, _raise_subject):
@@ -75,9 +58,15 @@ def restructure(sentence: Sequence[Node]) -> None:
 def _demote_preposition(node: Node) -> None:
     """*on the mat*, *by leaving*, *from under the bed*."""
     complements = node.below("pobj") or node.below("pcomp")
+    if not complements and node.relation == "prep":  # *for sure*, *until then*, *out of town*
+        complements = [word for word in node.below("amod", "advmod", "prep") if word.place > node.place][:1]
     if not complements:
         return
     complement = complements[0]
+    if complement.place < node.place and node.head and node.head.place > complement.place:
+        # *Who did you talk to?* UD's crossing arc would come out as *Who to did you talk?*, so both hang from the verb.
+        complement.hang(node.head, "prep")
+        return
     is_clause = complement.relation == "pcomp" and complement.upos in _VERBAL
     if node.relation in ("prep", "agent", "dative", "advmod", "prt"):
         if is_clause:
@@ -130,6 +119,8 @@ def _label_by_head(node: Node) -> None:
         node.relation = "nmod:unmarked" if in_nominal else "obl:unmarked"
     elif node.relation == "nmod" and node.head and node.place < node.head.place and not node.below("case"):
         node.relation = "compound"
+    elif node.relation == "dobj" and node.upos == "ADJ" and node.head and node.head.below("dobj")[0] is not node:
+        node.relation = "xcomp"
     elif node.relation == "dative" and node.upos == "ADP":
         node.relation = "obl"
 
@@ -145,6 +136,8 @@ def _demote_copula(node: Node) -> None:
         return
     subjects = node.below(*_SUBJECTS)
     if predicate.relation in ("ccomp", "xcomp", "advcl"):  # *the plan is to leave*
+        if node.below("neg"):
+            return  # the negation would pass for the inner clause's
         for subject in subjects:
             subject.relation = subject.relation.removesuffix("pass") + ":outer"
     elif subjects and subjects[0].key == "it":  # *it is hard to say*
@@ -185,7 +178,9 @@ def _flatten_coordination(sentence: Sequence[Node]) -> None:
 
 
 def _closes_list(conjunct: Node) -> bool:
-    """In *tea and milk or sugar*, another conjunction starts a list within the list."""
+    """Whether its own conjuncts are a list within the list: *tea and milk or sugar*; *I cook and you eat and go*."""
+    if conjunct.below(*_SUBJECTS) and not any(other.below(*_SUBJECTS) for other in conjunct.below("conj")):
+        return True
     own = {conjunction.key for conjunction in conjunct.below("cc")}
     inner = {conjunction.key for other in conjunct.below("conj") for conjunction in other.below("cc")}
     return bool(own) and own != inner
@@ -198,6 +193,8 @@ def _final_label(node: Node) -> str:
         return "mark"
     if node.relation == "neg" and node.xpos == "DT":
         return "det"
+    if node.relation in ("punct", "dep") and _EMOTICON.fullmatch(node.lemma):
+        return "discourse"
     if node.relation == "dep":  # the parser's label for what it could not name, which UD treebanks all but lack
         return {"PUNCT": "punct", "INTJ": "discourse", "ADV": "advmod", "CCONJ": "cc"}.get(node.upos, "parataxis")
     return _RENAMED.get(node.relation, node.relation)

@@ -3,13 +3,17 @@
 A verb's or noun's own features stand, and those that spaCy leaves out are added, so that an edit to one survives.
 """
 
+import re
 from collections.abc import Sequence
 
 from imsurreal.conversion.spacy_nodes import Node
 
 # Forms that spaCy leaves as their own lemmas.
-_CLITICS = {"n't": "not", "nt": "not", "'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "ca": "can", "wo": "will"}
+_CLITICS = {"n't": "not", "'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would"}
+_CLITICS |= {clitic.replace("'", ""): word for clitic, word in _CLITICS.items()} | {"ca": "can", "wo": "will"}
 _LEMMAS = {"an": "a", "these": "this", "those": "that", "i": "I", "me": "I", "him": "he", "us": "we", "them": "they"}
+_ADDRESS = re.compile(r"https?://|www\.|[\w.-]+@[\w-]+\.\w")
+_DOUBLES_CONSONANT = re.compile(r"[^aeiou]+[aeiou][bdgklmnprt]")
 _UNUSED_FEATURES = ("Aspect", "ConjType", "PunctSide", "PunctType", "VerbType")
 _PRONOUN_TYPES = {
     word: kind
@@ -25,26 +29,48 @@ _PRONOUN_TYPES = {
 _ORDINALS = frozenset(["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"])
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass", "csubj:outer")
 _AUXILIARIES = ("aux", "aux:pass", "cop")
-_UPOS_BY_RELATION = {"aux": "AUX", "aux:pass": "AUX", "cop": "AUX", "compound:prt": "ADP"}
+_GERUNDS = ("acl", "amod", "ccomp", "compound", "csubj", "nsubj", "obj", "xcomp")
+_EXTERNAL_POS = {"case": "ADP", "mark": "SCONJ", "cc": "CCONJ", "advmod": "ADV"}
 
 
 def mend_lemmas(sentence: Sequence[Node]) -> None:
+    inside = False  # whether a capital would be the word's own
     for node in sentence:
-        key = node.lemma.lower().replace("’", "'")
-        if node.lemma == "_":
-            continue
-        if node.xpos == "POS":
-            node.lemma = "'s"
-        elif node.upos in ("AUX", "VERB", "PART") and key in _CLITICS:
-            node.lemma = _CLITICS[key]
-        elif node.xpos == "VBZ" and key in ("'s", "'", "s"):
-            node.lemma = "have" if node.relation == "aux" and node.head and node.head.xpos == "VBN" else "be"
-        elif node.upos in ("DET", "PRON"):
-            node.lemma = "we" if key == "'s" else _LEMMAS.get(key, key)
-            if key in ("these", "those"):
+        if _ADDRESS.match(node.form) and node.form.lower().startswith(node.key):  # tagged at random, plurals included
+            node.lemma, node.upos, node.xpos, node.features = node.form, "PROPN", "ADD", {}
+        elif node.lemma != "_":
+            node.lemma = _with_capitals(_lemma(node), node, inside)
+            if node.xpos == "DT" and node.form.lower() in ("these", "those"):
                 node.features.setdefault("Number", "Plur")
-        elif node.upos == "PUNCT" and node.lemma in ('"', "'", "-") and node.form != "_":
-            node.lemma = node.form  # spaCy gives every quote and dash one lemma
+        inside = node.upos != "PUNCT" or node.lemma in (",", "-", "/")
+
+
+def _lemma(node: Node) -> str:
+    lemma, form = node.lemma, node.form.lower()
+    key = lemma.lower().replace("’", "'")
+    if node.xpos == "POS":
+        return "'s"
+    if node.upos in ("AUX", "VERB", "PART") and key in _CLITICS:
+        return _CLITICS[key]
+    if node.xpos == "VBZ" and (key in ("'s", "'", "s") or (key == "be" and form in ("'s", "’s"))):
+        return "have" if node.relation == "aux" and node.head and node.head.xpos == "VBN" else "be"
+    if node.upos in ("DET", "PRON"):
+        return "we" if key == "'s" else _LEMMAS.get(key, key)
+    if node.upos == "PUNCT" and lemma in ('"', "'", "-") and not any(map(str.isalnum, form)) and form != "_":
+        return node.form  # spaCy gives every quote and dash one lemma
+    if node.upos == "ADJ" and key == "well" and form in ("better", "best"):
+        return "good"
+    if node.upos == "VERB" and _DOUBLES_CONSONANT.fullmatch(key) and form in (key + "ed", key + "ing", key + "es"):
+        return lemma + "e"  # *hoping* is not from *hop*
+    return lemma
+
+
+def _with_capitals(lemma: str, node: Node, inside: bool) -> str:
+    """spaCy lowers every lemma but a name's. UD keeps the capitals of *Dutch* and *TV*."""
+    stem = node.form[: len(lemma)]
+    if node.upos in ("ADJ", "NOUN", "NUM", "X") and stem.lower() == lemma and (inside or stem[1:] != lemma[1:]):
+        return stem
+    return lemma
 
 
 def retag(sentence: Sequence[Node]) -> None:
@@ -60,8 +86,7 @@ def retag(sentence: Sequence[Node]) -> None:
         elif node.upos == "ADJ" and node.key in _ORDINALS:
             node.features |= {"NumForm": "Word", "NumType": "Ord"}
         if node.below("fixed"):
-            kinds = {"case": "ADP", "mark": "SCONJ", "cc": "CCONJ", "advmod": "ADV"}
-            node.features["ExtPos"] = kinds.get(node.relation, "PRON")
+            node.features["ExtPos"] = _EXTERNAL_POS.get(node.relation, "ADP" if node.upos == "ADP" else "PRON")
     for node in sentence:
         if node.upos in ("VERB", "AUX"):
             _describe_verb(node)
@@ -76,10 +101,14 @@ def _upos(node: Node) -> str:
         return "SCONJ"
     if node.upos == "PRON" and node.relation in ("det", "det:predet"):
         return "DET"
+    if node.upos == "PRON" and node.xpos == "DT" and node.key not in ("this", "that"):
+        return "DET"
+    if node.upos == "PUNCT" and node.relation == "discourse":
+        return "SYM"
     if node.upos == "AUX" and node.key in ("be", "have", "do", "get") and node.relation not in _AUXILIARIES:
         return "VERB" if node.key != "be" or node.below("expl") else "AUX"
-    if node.upos in ("VERB", "ADV"):
-        return _UPOS_BY_RELATION.get(node.relation, node.upos)
+    if node.upos == "VERB" and node.relation in _AUXILIARIES:
+        return "AUX"
     return node.upos
 
 
@@ -97,7 +126,7 @@ def _describe_pro_form(node: Node) -> None:
         if node.key in ("you", "it"):
             features.setdefault("Case", "Nom" if node.relation in (*_SUBJECTS, "expl") else "Acc")
     elif node.key in _PRONOUN_TYPES and node.xpos != "EX":
-        features.setdefault("PronType", _PRONOUN_TYPES[node.key])
+        features["PronType"] = _PRONOUN_TYPES[node.key]
 
 
 def _describe_verb(verb: Node) -> None:
@@ -114,7 +143,7 @@ def _describe_verb(verb: Node) -> None:
     elif features.get("VerbForm") == "Part" and verb is clause:
         if features.get("Tense") == "Past" and _is_passive(verb):
             features.setdefault("Voice", "Pass")
-        elif features.get("Tense") == "Pres" and verb.relation in ("amod", "nsubj", "csubj", "obj", "compound"):
+        elif features.get("Tense") == "Pres" and verb.relation in _GERUNDS and not verb.below(*_AUXILIARIES):
             del features["Tense"]
             features["VerbForm"] = "Ger"
 

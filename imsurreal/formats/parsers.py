@@ -69,7 +69,6 @@ def _read_spacy(span: Any) -> ParserOutput:
         }
         for word, head in zip(words, heads)
     ]
-    # The sentence decides if it can, so that reading all of a long Doc's sentences does not take quadratic time.
     own_labels = doc.lang_ == "en" and _has_spacy_labels(words, doc)
     return ParserOutput(source, rows, {"text": " ".join(span.text.split())}, "spacy" if own_labels else "ud")
 
@@ -80,7 +79,7 @@ def _spoken_head(word: Any) -> int | None:
 
 
 def _has_spacy_labels(*samples: Iterable[Any]) -> bool:
-    """The first label that only one scheme has decides. Where there is none, converting does a UD tree no harm."""
+    """The first label that only one scheme has decides. If there is none, it is the likelier scheme: spaCy's."""
     for tokens in samples:
         for token in tokens:
             if token.dep_ in _ONLY_SPACY:
