@@ -39,10 +39,11 @@ def kinds(draft):
         ("1 ) a", set()),
         (", a b .", {"opening"}),
         ("a . b ,", {"ending"}),
+        ("a . b", {"ending"}),
         ("a , , b", {"clash"}),
         ("a , .", {"clash"}),
         ("a ( ) b", {"clash"}),
-        ('" a . " , b', {"clash"}),
+        ('" a . " , b !', {"clash"}),
         ("a ) b ( c", {"nesting"}),
         ('a ( " b ) c "', {"nesting"}),
     ],
@@ -55,6 +56,7 @@ def test_a_name_keeps_its_order_and_stays_whole():
     assert not kinds(ordered("old/ADJ/2/amod Ada/PROPN/0/root King/PROPN/2/flat"))
     assert kinds(ordered("King/PROPN/2/flat Ada/PROPN/0/root")) == {"name"}
     assert kinds(ordered("Ada/PROPN/0/root old/ADJ/1/amod King/PROPN/1/flat")) == {"name"}
+    assert kinds(ordered("Ada/PROPN/0/root Ely/PROPN/1/flat of/ADP/1/flat")) == {"name"}
 
 
 def test_quotes_enclose_what_was_said():

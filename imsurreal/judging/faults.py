@@ -47,6 +47,8 @@ def _mark_faults(draft: Draft) -> Iterator[Fault]:
     stops = [order[place] for place in marks if found[place] is Role.STOP]
     if found[-1] is Role.OPENING or (found[-1] is Role.PAUSE and stops):
         yield Fault("ending", (order[-1], *stops))
+    elif found[-1] is Role.WORD and len(stops) == 1 and draft.tree.words[stops[0]].lemma == ".":
+        yield Fault("ending", (*stops, order[-1]))
     for left, right in pairwise(marks):
         if right == left + 1:
             ends_inside = found[left] is Role.PAUSE or (lemmas[left] == "." and lemmas[right] not in ")]")
@@ -101,7 +103,7 @@ def _clause_left_out(draft: Draft, opening: int, closing: int) -> int | None:
 
 
 def _name_faults(draft: Draft) -> Iterator[Fault]:
-    """A part of a name or a fixed phrase that stands before its head, or apart from it."""
+    """A part of a name or a fixed phrase that stands before its head, apart from it, or dangling."""
     tree, order = draft.tree, draft.sequence
     parts = [word for word in order if word and tree.words[word].relation.startswith(NAME_RELATIONS)]
     if not parts:
@@ -112,5 +114,14 @@ def _name_faults(draft: Draft) -> Iterator[Fault]:
         if head in places:
             between = [each for each in tree.dependents[head] if places[head] < places.get(each, -1) < places[part]]
             strangers = [each for each in between if each not in parts and _SPOKEN.search(tree.words[each].lemma)]
-            if places[part] < places[head] or strangers:
+            if places[part] < places[head] or strangers or _dangles(draft, part, parts):
                 yield Fault("name", (part,))
+
+
+def _dangles(draft: Draft, part: int, parts: Collection[int]) -> bool:
+    """Whether a name ends with a word in lower case, such as *de*, although a part with a capital could follow it."""
+    tree = draft.tree
+    if not tree.words[part].lemma.islower() or tree.words[part].base_relation != "flat":
+        return False
+    siblings = [word for word in draft.sequence if word in parts and tree.heads[word] == tree.heads[part]]
+    return siblings[-1] == part and any(tree.words[each].lemma.istitle() for each in siblings)

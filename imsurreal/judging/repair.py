@@ -11,7 +11,7 @@ FAULT_COST = 12.0  # in the orderer's log-probability: no repair is worth an ord
 _WORD_MOVE_COST = 4.0  # a fault is nearly always a mark's, and moving words to cure it does harm of its own
 ORDERS_PER_TOUR = 24
 _MOST_TRIED = 96  # for one fault
-_MOST_FAULTS = 12  # of one sentence that get a search
+_MOST_SEARCHES = 12  # for one sentence
 
 
 def repaired(
@@ -21,7 +21,9 @@ def repaired(
     draft = layout.draft(orders)
     faults, tried = find_faults(draft, kinds), set[Fault]()
     losses = [0.0] * len(orders)  # what each tour's present order has lost against its best
-    while (fault := next((each for each in faults if each not in tried), None)) and len(tried) < _MOST_FAULTS:
+    for _ in range(_MOST_SEARCHES):
+        if not (fault := next((each for each in faults if each not in tried), None)):
+            break
         tried.add(fault)
         tours = _tours_around(layout, draft, fault.words)
         rankings = [_marks_first(layout, tour, rank(tour)) for tour in tours]
@@ -35,6 +37,7 @@ def repaired(
             rival_draft = layout.draft(rival)
             if len(rival_faults := find_faults(rival_draft, kinds)) < len(faults):
                 orders, losses, draft, faults = rival, rival_losses, rival_draft, rival_faults
+                tried.discard(fault)  # if it is still there, it may yield now
                 break
     return orders
 

@@ -10,44 +10,15 @@ from functools import lru_cache
 from typing import Any
 
 from imsurreal.stages.whole_words.tags import make_tag
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS, conjunction_of, subject_of
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word, by_name
 
 AGREEING = ("Number", "Person", "Gender", "Case")
 _OWN_FEATURES = ("NOUN", "PROPN", "PRON", "NUM")  # of these, only the case comes from outside
-_SUBJECTS = ("nsubj", "csubj")
-_AUXILIARIES = ("aux", "cop")
 _LEAST_PRECISION = 0.8  # of a clue, with one miss added
 _LEAST_SHARE = 0.3  # of the words of a class that have a feature, for it to be missed in the others
 _IMPLIED = 0.97  # the share of an XPOS's words that have a feature which it implies
-
-
-def subject_of(tree: Tree, word: int) -> int | None:
-    """The word that a predicate or its auxiliary agrees with. A relative pronoun stands for its antecedent."""
-    words, heads = tree.words, tree.heads
-    if words[word].base_relation in _AUXILIARIES and word:
-        word = heads[word]
-    while True:
-        for below in tree.dependents[word]:
-            if words[below].base_relation in _SUBJECTS:
-                if by_name(words[below].features).get("PronType") != "Rel":
-                    return below
-                while word and words[word].base_relation == "conj":
-                    word = heads[word]
-                return heads[word] if word else below
-        if not word or words[word].base_relation not in ("conj", "xcomp", "acl"):
-            return None
-        if words[word].base_relation == "acl":
-            return heads[word]
-        word = heads[word]
-
-
-def conjunction_of(tree: Tree, word: int) -> str:
-    """What joins a word to its conjuncts; empty if it has none."""
-    conjuncts = [below for below in tree.dependents[word] if tree.words[below].base_relation == "conj"]
-    joining = [tree.words[below] for conjunct in conjuncts for below in tree.dependents[conjunct]]
-    lemmas = [each.lemma.lower() for each in joining if each.base_relation == "cc"]
-    return min(lemmas, default=",") if conjuncts else ""
 
 
 def _word_class(word: Word) -> str:
@@ -59,7 +30,7 @@ def _clues(tree: Tree, number: int, word: Word, name: str) -> Iterator[tuple[str
     start = f"{name} {_word_class(word)}"
     if name == "VerbForm":
         below = [tree.words[each] for each in tree.dependents[number]]
-        frame = sorted({each.base_relation for each in below} & {*_SUBJECTS, *_AUXILIARIES})
+        frame = sorted({each.base_relation for each in below} & {*SUBJECTS, *AUXILIARIES})
         start = f"{name} {word.upos} {by_name(word.features).get('Tense')} {'+'.join(frame)}"
         yield start, None
         yield f"{start} {word.base_relation}", None

@@ -17,6 +17,7 @@ from imsurreal.syntax.word import Word
 _MOST_GUESSES = 20
 _MOST_KNOWN = 12
 _SETTLED = 0.93  # the share of the votes that leaves a form in no doubt
+_LEAST_USES = 4
 _SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
 OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
 _LEAST_CHANCE = 0.05
@@ -64,11 +65,11 @@ class CandidateFinder:
         if marked and not any(marked.intersection(self.paradigms.tags[entry.tag]) for entry in entries):
             # Slang and abbreviations follow no rule, so a word that has none is written plainly.
             query = query._replace(tag=tuple(feature for feature in query.tag if feature not in marked))
-        if upos_of(query.tag) == "AUX" and not self.paradigms.votes(query.tag, entries):
-            # Dictionaries list an auxiliary as a verb.
-            as_verb = tuple(sorted({*query.tag, "UPOS=VERB"} - {"UPOS=AUX"}))
-            if self.paradigms.votes(as_verb, entries):
-                query = query._replace(tag=as_verb)
+        if upos_of(query.tag) in ("AUX", "VERB") and entries and not self.paradigms.votes(query.tag, entries):
+            # A verb has the same forms as an auxiliary, and dictionaries list it only once.
+            other = tuple(sorted({"UPOS=AUX", "UPOS=VERB"}.symmetric_difference(query.tag)))
+            if self.paradigms.votes(other, entries):
+                query = query._replace(tag=other)
         return self._find(query, entries, extra_forms=extra_forms)
 
     def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
@@ -113,6 +114,8 @@ class CandidateFinder:
             votes[copy] += _COPY_VOTES  # type: ignore[assignment]
         total, doubt = votes.total(), self.paradigms.doubt(tag)
         forms = [form for form, count in votes.most_common(_MOST_KNOWN) if count >= (1 - _SETTLED) * total]
+        if len(forms) > 1:  # the context must decide, and may call for a rare form too
+            forms += [form for form, count in votes.most_common(_MOST_KNOWN) if count >= _LEAST_USES]
         guesses = {}
         if not never_changes and (not votes or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)):
             guesses = self._analogy.guesses(lemma, tag, shape, without)

@@ -16,7 +16,7 @@ from imsurreal.stages.whole_words.candidates import Candidates
 
 _WORD_SIZE = 96
 _FORM_SIZE = 48
-_RESTRAINT = 3e-4  # a cost on large corrections, without which a small treebank's accidents overrule the counts
+_RESTRAINT = 5e-5  # a cost on large corrections, without which a small treebank's accidents overrule the counts
 _LEAST_COUNT = 2  # of a cue among the train words, for it to get an embedding
 
 

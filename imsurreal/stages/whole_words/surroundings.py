@@ -1,7 +1,7 @@
 """What the tree says of a word's form, where its own features may not: its subject, its head and its auxiliaries."""
 
-from imsurreal.stages.whole_words.agreement import conjunction_of, subject_of
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.subjects import conjunction_of, subject_of
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import by_name
 

@@ -20,16 +20,18 @@ _COMMON = Settings(
     eval_every=None,
 )
 _TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
+# Features are all that a deep tree has left of its function words, so these stages must be able to trust them.
+_AS_GIVEN = {"habit_share": 0.0, "bare_share": 0.1}
 # Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.
 _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dropout": 0.1, "bare_share": 0.0}
 _BY_TASK: dict[str, Changes] = {
     "tsp": _TSP | {"max_step": 400_000},
     "tsp-full": _TSP,
-    "tsp2": _TSP | {"max_step": 90_000},
+    "tsp2": _TSP | _AS_GIVEN | {"max_step": 200_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
     "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
-    "gen": {"dropout": 0.15, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
+    "gen": _AS_GIVEN | {"dropout": 0.15, "epochs": 12, "max_step": 200_000, "insertion_bonus": 0.8},
     "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
