@@ -12,10 +12,11 @@ import numpy as np
 
 from imsurreal.checking.watch import TreeWatch
 from imsurreal.conversion.negation import with_negation_words
+from imsurreal.editing.keep import Keep, Kept, checked_keep
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import Dictionary, read_dictionaries
 from imsurreal.formats.files import FilePath
-from imsurreal.formats.reader import from_token_list
+from imsurreal.formats.reader import Sentence, from_token_list
 from imsurreal.judging.language_model_judge import DEFAULT_WEIGHT, OPTIONS, RERANKED, LanguageModelJudge, checked_weight
 from imsurreal.judging.vote import majority
 from imsurreal.languages import language_rules
@@ -36,7 +37,9 @@ from imsurreal.syntax.tree import Track, Tree
 if TYPE_CHECKING:
     from conllu import TokenList
 
-Source: TypeAlias = "Tree | Draft | TokenList"
+    from imsurreal.editing.edit import Edit
+
+Source: TypeAlias = "Tree | Draft | TokenList | Sentence"
 
 log = logging.getLogger(__name__)
 
@@ -72,17 +75,53 @@ class Realizer:
         except (ValueError, KeyError) as error:
             raise InputError(f"{name} is damaged: {error}") from None
 
-    def realize(self, source: Source, *, spaced: bool = True) -> Draft:
-        """The sentence. Without `spaced` it stops at the tokens, which saves time."""
-        return self.realize_all([source], spaced=spaced)[0]
+    def realize(self, source: Source, *, spaced: bool = True, keep: Kept = ()) -> Draft:
+        """The sentence. Without `spaced` it stops at the tokens, which saves time.
 
-    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True) -> list[Draft]:
+        `keep` names what stays as the rows of a parsed sentence have it: "lists", "order", "forms".
+        """
+        return self.realize_all([source], spaced=spaced, keep=keep)[0]
+
+    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True, keep: Kept = ()) -> list[Draft]:
         """As `realize` for each, but faster: a stage takes every sentence while it is in the CPU's cache."""
+        if kept := checked_keep(keep):
+            edits = [self.edit(source, kept) for source in sources]
+            if kept != {Keep.LISTS}:
+                return list(map(self._rewritten, edits))
+            sources = [edit.tree for edit in edits]
         drafts = [self.admit(source) for source in sources]
         for place, (_, stage) in enumerate(self.stages):
             if spaced or not _only_spaces(stage):
                 drafts = [self._step(place, draft) for draft in drafts]
         return [self._finish(draft, [], spaced) for draft in drafts]
+
+    def edit(self, source: Source, keep: Kept) -> "Edit":
+        """The rows of a parsed sentence, with what is to be kept of them."""
+        from imsurreal.editing.edit import Edit
+
+        if self.track != "shallow":
+            raise SettingError(
+                f"only a shallow model can keep what the rows say, and {self.name} is a {self.track} one"
+            )
+        if Keep.LISTS in (kept := checked_keep(keep)) and not self.stages[0][1].settings.marks:
+            raise SettingError(f"{self.name} was trained to ignore lin= marks, so it cannot keep lists")
+        if isinstance(source, Tree | Draft):
+            raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
+        sentence = source if isinstance(source, Sentence) else from_token_list(source)
+        return Edit(sentence, kept, language_rules(self.language))
+
+    def _rewritten(self, edit: "Edit") -> Draft:
+        from imsurreal.editing.rewriting import rewritten
+
+        self.admit(Draft(edit.tree, tuple(edit.row_order) if Keep.ORDER in edit.keep else None))
+        return rewritten(edit, self._supply, language_rules(self.language))
+
+    def _supply(self, part: Part, draft: Draft) -> Draft:
+        """The work of the stages that supply one part."""
+        for place, (_, stage) in enumerate(self.stages):
+            if part in stage.supplies:
+                draft = self._step(place, draft)
+        return self._finish(draft, [], spaced=part is Part.SPACES)
 
     def run(self, source: Source) -> Draft:
         """The model's own stages and no more: unlike `realize`, it does not fall back on Moses for spacing."""
@@ -156,7 +195,7 @@ class Realizer:
     def admit(self, source: Source) -> Draft:
         """The input as a draft, if this model can work on it."""
         if not isinstance(source, Tree | Draft):
-            source = from_token_list(source).tree
+            source = source.draft if isinstance(source, Sentence) else from_token_list(source).tree
         draft = Draft(source) if isinstance(source, Tree) else source
         track = draft.tree.track
         if track not in (None, self.track):
@@ -246,12 +285,12 @@ class Ensemble:
     def __init__(self, members: Sequence[Realizer]) -> None:
         self.members = members
 
-    def realize(self, source: Source, *, spaced: bool = True) -> Draft:
-        return self.realize_all([source], spaced=spaced)[0]
+    def realize(self, source: Source, *, spaced: bool = True, keep: Kept = ()) -> Draft:
+        return self.realize_all([source], spaced=spaced, keep=keep)[0]
 
-    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True) -> list[Draft]:
-        sources = list(sources)
-        by_sentence = zip(*(member.realize_all(sources, spaced=spaced) for member in self.members))
+    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True, keep: Kept = ()) -> list[Draft]:
+        sources, keep = list(sources), checked_keep(keep)
+        by_sentence = zip(*(member.realize_all(sources, spaced=spaced, keep=keep) for member in self.members))
         return [drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])] for drafts in by_sentence]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from imsurreal.checking.signs import SignReader, Signs
 from imsurreal.checking.watch import place_of
+from imsurreal.editing.keep import Keep
 from imsurreal.errors import SettingError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Sentence
@@ -33,12 +34,15 @@ class Renderer:
     sample: int | None = None  # orders to draw for each tree
     temperature: float = 1.0
     seed: int = 1
+    keep: frozenset[Keep] = frozenset()
 
     def __post_init__(self) -> None:
         if (self.nbest or self.sample or self.trace) and len(self.models) > 1 and not self.sum_scores:
             raise SettingError("--sample, --nbest and --trace need one model, or --sum-scores")
         if self.sample and (self.nbest or self.trace or self.lm is not None):
             raise SettingError("--sample draws orders at random, so it does not go with --nbest, --trace or --lm")
+        if self.keep - {Keep.LISTS} and (self.nbest or self.sample or self.trace):
+            raise SettingError("--keep order and --keep forms do not go with --nbest, --sample or --trace")
         if self.sum_scores and len(self.models) < 2:
             raise SettingError("--sum-scores needs several models")
 
@@ -54,12 +58,15 @@ class Renderer:
         )
 
     @cached_property
-    def _read_signs(self) -> SignReader:
-        """Taken over from the first model, which sees only this process's share of the input."""
+    def _first(self) -> "Realizer":
         from imsurreal.realizer import Realizer
 
-        first = self._realizer if isinstance(self._realizer, Realizer) else self._realizer.members[0]
-        watch, first.watch = first.watch, None
+        return self._realizer if isinstance(self._realizer, Realizer) else self._realizer.members[0]
+
+    @cached_property
+    def _read_signs(self) -> SignReader:
+        """Taken over from the first model, which sees only this process's share of the input."""
+        watch, self._first.watch = self._first.watch, None
         assert watch
         return watch.read_signs
 
@@ -78,12 +85,15 @@ class Renderer:
 
         realizer, spaced = self.load(), self.to in ("text", "conllu")
         given = {number: sentence for number, sentence in enumerate(sentences, first) if sentence is not None}
-        drafts = {number: sentence.draft for number, sentence in given.items()}
+        drafts = {number: self._input(sentence) for number, sentence in given.items()}
         comments = {number: sentence.comments for number, sentence in given.items()} if self.to == "conllu" else {}
         numbers = range(first, first + len(sentences))
         if (self.nbest or self.sample) and isinstance(realizer, Realizer):
             lists = {number: self._several(realizer, draft, spaced) for number, draft in drafts.items()}
             outputs = [ranked(lists.get(number, []), number, self.to, comments.get(number, ())) for number in numbers]
+        elif self.keep:
+            realized = dict(zip(given, realizer.realize_all(given.values(), spaced=spaced, keep=self.keep)))
+            outputs = [self._edited(given.get(number), realized.get(number), number) for number in numbers]
         else:
             realized = dict(zip(drafts, realizer.realize_all(drafts.values(), spaced=spaced)))
             write = OUTPUT_FORMATS[self.to]
@@ -93,6 +103,17 @@ class Renderer:
                 for task, step in realizer.trace(draft):
                     print(number, task, step.text, sep="\t", file=sys.stderr)
         return "".join(outputs)
+
+    def _input(self, sentence: Sentence) -> Draft:
+        return Draft(self._first.edit(sentence, self.keep).tree) if self.keep == {Keep.LISTS} else sentence.draft
+
+    def _edited(self, sentence: Sentence | None, draft: Draft | None, number: int) -> str:
+        from imsurreal.editing.columns import edited_token_list
+
+        if sentence is None or draft is None or self.to != "conllu":
+            return OUTPUT_FORMATS[self.to](draft, number)
+        tokens = edited_token_list(self._first.edit(sentence, self.keep), draft, number)
+        return "".join(f"{comment}\n" for comment in sentence.comments) + tokens.serialize()
 
     def _several(self, realizer: "Realizer", draft: Draft, spaced: bool) -> list[tuple[float, Draft]]:
         if self.sample:

@@ -7,6 +7,7 @@ from typing import get_args
 import click
 from click.core import ParameterSource
 
+from imsurreal.editing.keep import checked_keep
 from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import Format
 from imsurreal.formats.writer import OUTPUT_FORMATS
@@ -44,6 +45,12 @@ from imsurreal.streaming import render_file
 @click.option(
     "--dictionary", multiple=True, metavar="FILE", help="Forms of your own, which overrule the model's. Repeatable."
 )
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="WHAT",
+    help="Of lists, order, forms; joined by commas. What stays as the rows have it. A FORM of _ marks an edited word.",
+)
 @click.option("--nbest", type=click.IntRange(1, 1000), metavar="K", help="Give up to K ranked sentences for each tree.")
 @click.option("--lm", metavar="MODEL", help="A causal language model, by hub name or folder, chooses among candidates.")
 @click.option("--lm-weight", type=float, metavar="W", help="How much the language model counts.  [default: 2.5]")
@@ -61,6 +68,7 @@ def realize(
     to: str,
     file_format: Format | None,
     dictionary: Sequence[str],
+    keep: Sequence[str],
     nbest: int | None,
     lm: str | None,
     lm_weight: float | None,
@@ -76,7 +84,9 @@ def realize(
     with lasting_objects():
         from imsurreal.model_file import find_model
 
-    render = Renderer(models, to, nbest, sum_scores, trace, dictionary, lm, lm_weight, sample, temperature, seed)
+    render = Renderer(
+        models, to, nbest, sum_scores, trace, dictionary, lm, lm_weight, sample, temperature, seed, checked_keep(keep)
+    )
     for name in () if sample else ("temperature", "seed"):
         if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
             raise click.UsageError(f"--{name} needs --sample")

@@ -12,6 +12,7 @@ LANGUAGES = {
     "en": "english.English",
     "fr": "french.French",
     "ko": "korean.Korean",
+    **dict.fromkeys(["ca", "es", "gl", "it", "pt", "ro"], "romance.Romance"),
     **dict.fromkeys(["tr", "az"], "turkish.Turkish"),
 }
 

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
 _OPENING_MARKS = frozenset(['"', "'", "''", "``", "“", "‘", "«", "(", "["])
@@ -20,6 +21,7 @@ class Language:
     morpheme_separator: ClassVar[str] = ""  # in a lemma, and not in its form
     negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
+    perfect_auxiliaries: ClassVar[frozenset[str]] = frozenset()  # after these, a participle ignores the subject
 
     def morphemes(self, lemma: str, xpos: str) -> Morphemes | None:
         """The parts of a lemma, if the language's treebanks spell them out."""
@@ -52,6 +54,14 @@ class Language:
 
     def spells(self, word: Word) -> bool:
         """Whether `respelled` decides this word's form, so that no network need be asked."""
+        return False
+
+    def hangs_on_next(self, word: Word) -> bool:
+        """Whether the next word may decide this one's form, in a way that `respelled` does not know."""
+        return word.upos in ("DET", "ADP")
+
+    def is_dropped(self, tree: Tree, determiner: int) -> bool:
+        """Whether a determiner has no form for the features that its head has been given."""
         return False
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:

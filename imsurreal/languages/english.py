@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.english_sounds import starts_with_vowel
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
 # By lemma and short form, without its apostrophe, as writers often leave that out.
@@ -54,6 +55,17 @@ class English(Language):
 
     def spells(self, word: Word) -> bool:
         return _is_article(word)
+
+    def hangs_on_next(self, word: Word) -> bool:
+        return False
+
+    def is_dropped(self, tree: Tree, determiner: int) -> bool:
+        """*A* has no plural, but stays in *a few days* and *a good ten miles*."""
+        noun = tree.heads[determiner]
+        siblings = [tree.words[each] for each in tree.dependents[noun]]
+        is_counted = any(each.upos == "NUM" or each.lemma.lower() in ("few", "many", "couple") for each in siblings)
+        is_plural = "Number=Plur" in tree.words[noun].features
+        return _is_article(tree.words[determiner]) and is_plural and not is_counted and not tree.dependents[determiner]
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         spoken = [words[number] for number in draft.sequence]
@@ -111,6 +123,8 @@ def _short_or_full(spoken: Sequence[Word], forms: Sequence[str], place: int) -> 
     form, following = forms[place].lower(), forms[place + 1] if place + 1 < len(forms) else "."
     if spoken[place].upos != "PRON" and form in _WITHOUT_SHORT_NOT:
         return _WITHOUT_SHORT_NOT[form]  # `_spell_not` shortens it again if it can
+    if following in ("na", "to") and "Style=Vrnc" in spoken[place].features:
+        return next((half for half, whole in _HALVES.items() if whole == form), forms[place])
     if form in _HALVES and form != spoken[place].lemma and following not in ("na", "to"):
         return _HALVES[form]
     full = _FULL_FORMS.get((spoken[place].lemma.lower(), form.removeprefix("'")))

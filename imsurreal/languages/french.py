@@ -1,5 +1,6 @@
 """French spellings that hang on a neighbour: elision, *cet* and *bel*, and the hyphens of a pronoun after its verb."""
 
+import re
 from collections.abc import Sequence
 
 from imsurreal.languages.base import Language, next_spoken
@@ -40,8 +41,13 @@ def _is_indefinite(word: Word) -> bool:
 
 
 class French(Language):
+    perfect_auxiliaries = frozenset(["avoir"])
+
     def spells(self, word: Word) -> bool:
         return is_personal(word) or _is_determiner(word) or _is_indefinite(word)
+
+    def hangs_on_next(self, word: Word) -> bool:
+        return False
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         order = draft.sequence
@@ -85,6 +91,10 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         form = _determiner(word, words[max(0, draft.tree.heads[number])], elides(following, is_name=is_name))
     elif _is_indefinite(word):
         form = _indefinite(draft, words, place)
+    elif word.upos == "NOUN" and form == f"{lemma}s" and re.fullmatch("[b-df-hj-np-tv-xzµ]+", lemma):
+        form = lemma  # the symbol of a unit
+    elif form == "peux" and following.lower() in ("je", "-je"):
+        form = "puis"
     elif word.upos == "PRON" and form.lstrip("-t") == lemma:
         form = lemma
     elif form.endswith("'") and lemma != form:
@@ -145,7 +155,8 @@ def _follows_its_verb(draft: Draft, place: int) -> bool:
         before = order[place - 2]
     verb = tree.words[before]
     has_dependents = any(tree.words[each].lemma not in _LINKING_T for each in tree.dependents[pronoun])
-    if verb.upos not in ("VERB", "AUX") or has_dependents:
+    is_finite = by_name(verb.features).get("VerbForm", "Fin") == "Fin"
+    if verb.upos not in ("VERB", "AUX") or not is_finite or has_dependents:
         return False
     if is_subject(tree.words[pronoun]):
         own_auxiliary = verb.base_relation in ("aux", "cop") and tree.heads[before] == tree.heads[pronoun]

@@ -44,6 +44,8 @@ def personal_form(tree: Tree, number: int) -> str:
     lemma, given = word.lemma.lower(), by_name(word.features)
     features = by_name(tuple(_IMPLIED[lemma].split())) | given
     role = _role(tree, number)
+    if lemma in ("nous", "vous") and features["Person"] != "3":
+        return lemma  # even in the singular, out of politeness
     if features["Person"] == "3" and (given.get("Reflex") == "Yes" or lemma == "se" or "Number" not in features):
         return "soi" if role == "stressed" else "se"
     if lemma == "il" and set(word.features) == {"Number=Sing", "Person=3"} and word.base_relation != "case":

@@ -1,0 +1,1 @@
+"""Realizing a parsed sentence again after an edit, with what the user has asked to keep."""
