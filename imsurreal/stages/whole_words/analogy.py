@@ -63,7 +63,7 @@ def _overlaps(by_tag: dict[Tag, Counter[int]]) -> dict[str, float]:
         for one, other in combinations(tags, 2):
             if len(names := differing_names(one, other)) == 1:
                 small, large = sorted((by_tag[one], by_tag[other]), key=Counter.total)
-                size, key = large.total(), f"{upos} {names.pop()}"
+                size, key = large.total(), f"{upos} {min(names)}"
                 sums[key] += sum(
                     min(count, 2 * large[script] * small.total() / size) for script, count in small.items()
                 )
@@ -77,7 +77,9 @@ class Analogy:
         self.numbers = {script: number for number, script in enumerate(self.scripts)}
         self._examples: dict[str, str] = tables["examples"]
         self._overlaps: dict[str, float] = tables["overlaps"]
-        self._tags, self._separator = tags, separator
+        self._groups = [(key, tags[int(key.split()[0])], key.split()[1]) for key in self._examples]
+        self._separator = separator
+        self._overlap = lru_cache(maxsize=8192)(self._overlap_of)
         self._endings = lru_cache(maxsize=None)(self._index)
         self._sources = lru_cache(maxsize=8192)(self._similar)
         self._pooled = lru_cache(maxsize=50_000)(self._pool)
@@ -95,17 +97,17 @@ class Analogy:
     def _similar(self, tag: Tag, shape: str) -> list[tuple[float, str]]:
         """The groups of examples that a word may follow, each with its weight, the heaviest first."""
         upos, weighted = upos_of(tag), []
-        for key in self._examples:
-            number, other_shape = key.split()
-            if other_shape == shape or {shape, other_shape} == {WORD, NAME}:
-                other = self._tags[int(number)]
-                names = differing_names(tag, other)
-                weight = math.prod(self._overlaps.get(f"{upos} {name}", _UNKNOWN_OVERLAP) for name in sorted(names))
-                if "UPOS" in names:
-                    weight *= _UNKNOWN_OVERLAP
+        for key, other, other_shape in self._groups:
+            if other_shape == shape or (shape in (WORD, NAME) and other_shape in (WORD, NAME)):
+                weight = self._overlap(upos, differing_names(tag, other))
                 weighted.append((weight**2 * (1 if other_shape == shape else _UNKNOWN_OVERLAP), key))
         weighted.sort(key=lambda entry: -entry[0])
         return weighted[:_SIMILAR_TAGS]
+
+    def _overlap_of(self, upos: str, names: frozenset[str]) -> float:
+        """How far two tags that differ in these features use the same scripts."""
+        weight = math.prod(self._overlaps.get(f"{upos} {name}", _UNKNOWN_OVERLAP) for name in sorted(names))
+        return weight * _UNKNOWN_OVERLAP if "UPOS" in names else weight
 
     def _pool(self, tag: Tag, shape: str, ending: str) -> dict[int, float]:
         pooled = defaultdict[int, float](float)

@@ -107,9 +107,10 @@ class CandidateFinder:
         votes = self.paradigms.votes(tag, entries)
         if not votes and not self.paradigms.knows_class(tag):
             return Candidates([copy])
-        if not votes and self._is_inflected(lemma, tag, shape):
+        never_changes = self._analogy.never_changes(tag, shape)
+        if not votes and (never_changes or self._is_inflected(lemma, tag, shape)):
             return Candidates([copy])
-        if never_changes := self._analogy.never_changes(tag, shape):
+        if never_changes:
             votes = Counter({form: count for form, count in votes.items() if count != 1})
             votes[copy] += _COPY_VOTES  # type: ignore[assignment]
         total, doubt = votes.total(), self.paradigms.doubt(tag)

@@ -142,6 +142,7 @@ class Paradigms:
     def __init__(self, tables: dict[str, Any]) -> None:
         self._tables = tables
         self.tags: list[Tag] = [_parsed(tag) for tag, _ in tables["tags"]]
+        self._numbers = {tag: number for number, tag in enumerate(self.tags)}
         self._lemma_counts: list[int] = [count for _, count in tables["tags"]]
         self._known_features = {feature for tag in self.tags for feature in tag}
         self._known_names = {feature.partition("=")[0] for feature in self._known_features}
@@ -165,6 +166,10 @@ class Paradigms:
 
     def _nearest(self, tag: Tag, *, attested: bool = False) -> int:
         """The known tag that is most like this one; of several, the one with most lemmas."""
+
+        number = self._numbers.get(tag)
+        if number is not None and (self._lemma_counts[number] or not attested):
+            return number
 
         def distance(number: int) -> float:
             conflicts, missing, extra = difference(tag, self.tags[number])

@@ -43,5 +43,5 @@ def difference(wanted: Tag, other: Tag) -> Difference:
     return Difference(conflicts, len(ours) - len(shared), len(theirs) - len(shared))
 
 
-def differing_names(one: Tag, other: Tag) -> set[str]:
-    return {feature.partition("=")[0] for feature in set(one).symmetric_difference(other)}
+def differing_names(one: Tag, other: Tag) -> frozenset[str]:
+    return frozenset([feature.partition("=")[0] for feature in set(one).symmetric_difference(other)])
