@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from imsurreal.formats.writer import to_token_list
     from imsurreal.realizer import Ensemble, Realizer, load, load_ensemble
     from imsurreal.syntax.draft import Draft
+    from imsurreal.syntax.sketch import Node
     from imsurreal.syntax.tree import Tree, Word, build_tree
     from imsurreal.training.pipeline import train
 
@@ -24,6 +25,7 @@ __all__ = [
     "Draft",
     "Ensemble",
     "InputError",
+    "Node",
     "Realizer",
     "SettingError",
     "Tree",
@@ -37,7 +39,7 @@ __all__ = [
 ]
 
 # Searched in turn, lightest first, so that reading trees does not start DyNet.
-_HOMES = ("errors", "formats.reader", "formats.writer", "realizer", "training.pipeline")
+_HOMES = ("errors", "syntax.sketch", "formats.reader", "formats.writer", "realizer", "training.pipeline")
 
 
 def __getattr__(name: str) -> object:

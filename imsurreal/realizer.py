@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
@@ -32,14 +32,16 @@ from imsurreal.stages.order import Order
 from imsurreal.stages.tsp import TspOrder
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.sketch import Sketch
 from imsurreal.syntax.tree import Track, Tree
 
 if TYPE_CHECKING:
     from conllu import TokenList
 
     from imsurreal.editing.edit import Edit
+    from imsurreal.stages.expand import Expansion
 
-Source: TypeAlias = "Tree | Draft | TokenList | Sentence"
+Source: TypeAlias = "Tree | Draft | TokenList | Sentence | dict[str, Any]"
 
 log = logging.getLogger(__name__)
 
@@ -74,6 +76,11 @@ class Realizer:
             ]
         except (ValueError, KeyError) as error:
             raise InputError(f"{name} is damaged: {error}") from None
+        self.expansion: Expansion | None = None  # of a sketch model: it makes the tree that `stages` start from
+        if self.track == "sketch":
+            if [task for task, _ in self.stages[:2]] != ["expand", "tsp-sketch"]:
+                raise InputError(f"{name} lacks stages that a sketch needs: finish its training")
+            self.expansion = cast("Expansion", self.stages.pop(0)[1])
 
     def realize(self, source: Source, *, spaced: bool = True, keep: Kept = ()) -> Draft:
         """The sentence. Without `spaced` it stops at the tokens, which saves time.
@@ -105,6 +112,8 @@ class Realizer:
             )
         if Keep.LISTS in (kept := checked_keep(keep)) and not self.stages[0][1].settings.marks:
             raise SettingError(f"{self.name} was trained to ignore lin= marks, so it cannot keep lists")
+        if isinstance(source, dict) or (isinstance(source, Sentence) and source.format == "json"):
+            raise InputError("a sketch has no rows to keep: its lists and forms always stand")
         if isinstance(source, Tree | Draft):
             raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
         sentence = source if isinstance(source, Sentence) else from_token_list(source)
@@ -194,16 +203,22 @@ class Realizer:
 
     def admit(self, source: Source) -> Draft:
         """The input as a draft, if this model can work on it."""
+        if isinstance(source, dict):
+            source = Sketch.of(source)
         if not isinstance(source, Tree | Draft):
             source = source.draft if isinstance(source, Sentence) else from_token_list(source).tree
         draft = Draft(source) if isinstance(source, Tree) else source
         track = draft.tree.track
         if track not in (None, self.track):
-            if track == "deep":
+            if track == "sketch":
+                advice = "use a sketch model, such as en-sketch, or train one with --track sketch"
+            elif track == "deep":
                 advice = "use a deep model, such as en-deep, or train one with --track deep"
             else:
                 advice = "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`"
             raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {advice}")
+        if self.expansion:
+            return self.expansion.apply(draft)
         if self.watch:
             self.watch(draft.tree)
         if self.stages[0][1].starts_from_tree():

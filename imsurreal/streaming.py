@@ -113,7 +113,8 @@ def render_file(
     path: FilePath, render: Renderer, *, file_format: Format | None = None, jobs: int = 1, skip_invalid: bool = False
 ) -> Iterator[str]:
     """Yield the output of each batch of sentences as soon as it is ready."""
-    work, start = _Work(render, skip_invalid), partial(_Arrivals, read_blocks(path), SentenceParser(file_format), jobs)
+    work = _Work(render, skip_invalid)
+    start = partial(_Arrivals, read_blocks(path, file_format), SentenceParser(file_format), jobs)
     watch = Watch(str(render.models[0]))
     with closing(_in_parallel(work, start, jobs) if jobs > 1 else _in_turn(work, start)) as outcomes:
         for output, signs, error in outcomes:

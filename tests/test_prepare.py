@@ -90,7 +90,7 @@ def test_a_shared_task_file_is_refused_and_the_old_output_kept(ud, tmp_path, bli
 
 
 def test_an_unknown_track_is_refused(ud):
-    with pytest.raises(SettingError, match="shallow or deep"):
+    with pytest.raises(SettingError, match="shallow, deep or sketch"):
         references(ud, "middle")
 
 

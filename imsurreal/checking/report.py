@@ -67,6 +67,8 @@ def check_file(path: FilePath, model: FilePath = "en", file_format: Format | Non
             realizer.admit(sentence.draft)
         watch.see(read_signs(sentence.tree), place_of(sentence))
         sentences += 1
+        if sentence.format == "json":  # a sketch that was admitted has nothing unknown
+            words += len(sentence.tree)
         for word, line in zip(sentence.words, sentence.parsed.line_numbers):
             if word.added:
                 continue

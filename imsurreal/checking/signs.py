@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from imsurreal.checking.knowledge import Knowledge, is_common_word, script
 from imsurreal.checking.schemes import UD_RELATIONS, UD_TAGS
+from imsurreal.syntax.sketch import Sketch
 from imsurreal.syntax.tree import ADDED, DEEP_RELATIONS, Tree, Word
 from imsurreal.syntax.word import VERBATIM
 
@@ -44,6 +45,8 @@ class SignReader:
 
     def __call__(self, tree: Tree) -> Signs:
         """A cause of which the model has no record is left out."""
+        if isinstance(tree, Sketch):  # what its model does not know is an error
+            return {}
         known, signs = self._known, {}
         words = [word for word in tree.words if not word.silent and word.relation != ADDED]
         if known.lemmas:

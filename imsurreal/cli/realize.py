@@ -26,7 +26,7 @@ from imsurreal.streaming import render_file
     multiple=True,
     default=["en"],
     metavar="MODEL",
-    help="A file, or a shipped model: en (the default), en-deep, fr. Several vote on each sentence.",
+    help="A file, or a shipped model: en (the default), en-deep, en-sketch, fr. Several vote on each sentence.",
 )
 @click.option("-o", "--output", default="-", metavar="OUT", help="Where to write, if not to standard output.")
 @click.option(
@@ -80,10 +80,12 @@ def realize(
     skip_invalid: bool,
     trace: bool,
 ) -> None:
-    """Turn the trees of INPUT, a UD or shared-task file, into sentences."""
+    """Turn the trees of INPUT, a UD or shared-task file or sketches in JSON, into sentences."""
     with lasting_objects():
         from imsurreal.model_file import find_model
 
+    if file_format == "json" and click.get_current_context().get_parameter_source("models") is ParameterSource.DEFAULT:
+        models = ["en-sketch"]
     render = Renderer(
         models, to, nbest, sum_scores, trace, dictionary, lm, lm_weight, sample, temperature, seed, checked_keep(keep)
     )

@@ -51,7 +51,9 @@ _COUNT = click.IntRange(1)
 )
 @click.option("-m", "--model", "--model_file", "model_file", required=True, metavar="FILE", help="The model to write.")
 @click.option("--recipe", type=click.Choice(list(RECIPES)), default="default", show_default=True)
-@click.option("--track", type=click.Choice(["shallow", "deep"]), help="By default, that of the first train file.")
+@click.option(
+    "--track", type=click.Choice(["shallow", "deep", "sketch"]), help="By default, that of the first train file."
+)
 @click.option(
     "--tasks",
     "--task",

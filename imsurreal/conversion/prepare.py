@@ -4,10 +4,13 @@ import random
 
 from imsurreal.conversion.deep import to_deep
 from imsurreal.conversion.graft import as_aligned
+from imsurreal.conversion.plain import as_expanded
 from imsurreal.errors import SettingError
 from imsurreal.formats.files import FilePath, refuse_overwrite, write_text
+from imsurreal.formats.names import language_of, treebank_of
 from imsurreal.formats.reader import Sentence, read_sentences
 from imsurreal.formats.writer import shared_task_rows
+from imsurreal.languages import language_rules
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import with_marks, without_marks
 from imsurreal.syntax.tree import Track
@@ -35,7 +38,9 @@ def prepare_reference(gold: Draft, track: Track, *, marks: bool = True) -> Refer
         return Reference((with_marks(gold) if marks else without_marks(gold)).rebuilt())
     if track == "deep":
         return to_deep(gold, marks=marks)
-    raise SettingError(f"the track is shallow or deep, not {track!r}")
+    if track == "sketch":  # the first stage makes the sketch, once it knows the treebank
+        return Reference(as_expanded(gold))
+    raise SettingError(f"the track is shallow, deep or sketch, not {track!r}")
 
 
 def prepare_file(
@@ -46,12 +51,16 @@ def prepare_file(
     blind: bool = False,
     marks: bool = True,
     seed: int = 1,
+    language: str | None = None,
 ) -> int:
     """Write a UD file as shared-task input with shuffled rows, and return the number of sentences.
 
     A blind file holds the input trees alone. Any other is in the aligned layout, and can train every stage.
+    The track "sketch" gives lines of JSON instead, and is the only one to use `language`.
     """
     refuse_overwrite([out_path], [ud_path])
+    if track == "sketch":
+        return _prepare_sketches(ud_path, out_path, language or treebank_of(ud_path))
     shuffler = random.Random(seed)
     number = 0
     with write_text(out_path) as out:
@@ -67,3 +76,18 @@ def prepare_file(
             else:
                 out.write(as_aligned(draft, rows + [row for row in draft.sequence if words[row].added], number))
     return number
+
+
+def _prepare_sketches(ud_path: FilePath, out_path: FilePath, language_name: str | None) -> int:
+    """The whole file is read first, as it tells which function words go without saying."""
+    from imsurreal.conversion.sketch import to_sketch
+    from imsurreal.formats.sketches import as_json
+    from imsurreal.sketching.grammar import learn_habits
+    from imsurreal.sketching.habits import Habits
+
+    language = language_rules(language_name and language_of(language_name))
+    sentences = [as_expanded(attested(sentence)) for sentence in read_sentences(ud_path)]
+    habits = Habits(learn_habits(sentences, language))
+    with write_text(out_path) as out:
+        out.writelines(as_json(to_sketch(gold, habits, language)) + "\n" for gold in sentences)
+    return len(sentences)

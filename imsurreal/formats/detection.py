@@ -8,7 +8,7 @@ from imsurreal.formats.columns import FORM, LEMMA
 from imsurreal.formats.rows import ParsedBlock
 from imsurreal.syntax.tree import DEEP_RELATIONS
 
-Format = Literal["ud", "sr", "spacy"]  # spaCy's labels are never detected: a model may have been trained on them
+Format = Literal["ud", "sr", "spacy", "json"]  # the last two are never detected; a model may know spaCy's labels
 
 _POINTER = re.compile(r"\|(?:original_id|id[0-9]+)=")
 

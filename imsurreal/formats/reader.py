@@ -18,7 +18,7 @@ from imsurreal.formats.columns import DEPREL, DEPS, FEATS, FORM, ID, LEMMA, MISC
 from imsurreal.formats.detection import Format, evident_format, likely_format
 from imsurreal.formats.files import FilePath, display_name, read_lines
 from imsurreal.formats.goeswith import TYPO, join_pieces
-from imsurreal.formats.rows import Block, ParsedBlock, parse_block, split_blocks
+from imsurreal.formats.rows import Block, ParsedBlock, parse_block, split_blocks, split_lines
 from imsurreal.formats.token_lists import parse_object
 from imsurreal.syntax.draft import Draft, Reference, Token, spaces_in
 from imsurreal.syntax.tree import ADDED, Tree, Word, build_tree
@@ -252,9 +252,15 @@ class SentenceParser:
         self._warned = set() if warned is None else warned
 
     def parse(self, block: Block) -> Sentence:
+        if self._forced == "json":
+            from imsurreal.formats.sketches import SketchLine  # only this format needs it
+
+            return SketchLine(block)
         return self.interpret(parse_block(block))
 
     def interpret(self, parsed: ParsedBlock) -> Sentence:
+        if self._forced == "json":
+            raise SettingError("rows cannot be read as json")
         if not self._forced:
             self._last = evident_format(parsed) or self._last
         sentence = Sentence(parsed, self._forced or self._last or likely_format(parsed))
@@ -283,17 +289,19 @@ class SentenceParser:
                     before.parse(block)
 
 
-def read_blocks(path: FilePath) -> Iterator[Block]:
+def read_blocks(path: FilePath, file_format: Format | None = None) -> Iterator[Block]:
+    if file_format == "json":
+        return split_lines(read_lines(path), display_name(path))
     return split_blocks(read_lines(path), display_name(path))
 
 
 def read_sentences(path: FilePath, file_format: Format | None = None) -> Iterator[Sentence]:
     """Stream the sentences of a file, or of standard input for `-`."""
-    return map(SentenceParser(file_format).parse, read_blocks(path))
+    return map(SentenceParser(file_format).parse, read_blocks(path, file_format))
 
 
 def read(path: FilePath, file_format: Format | None = None) -> Iterator[Tree]:
-    """Stream the unordered trees of a UD or shared-task file."""
+    """Stream the unordered trees of a UD or shared-task file, or with "json" the sketches of a file."""
     return (sentence.tree for sentence in read_sentences(path, file_format))
 
 

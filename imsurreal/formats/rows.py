@@ -100,6 +100,13 @@ def split_blocks(
         yield _unbroken(block)
 
 
+def split_lines(lines: Iterable[str], source: str) -> Iterator[Block]:
+    """A block for each line that is not blank, as JSON has one sketch a line."""
+    for number, line in enumerate(lines, 1):
+        if (line := line.lstrip("\ufeff")).strip():
+            yield Block(source, lines=[(number, line)])
+
+
 def _is_row(line: str, columns: Columns | None) -> bool:
     """Whether a line is a row although it starts with `#`."""
     if columns and columns.names[0] != "ID":
@@ -204,6 +211,8 @@ def without_rows(parsed: ParsedBlock, unwanted: Collection[int]) -> ParsedBlock:
 def _tidy(row: list[str], source: str, number: int) -> list[str]:
     """Trim the cells of an irregular row and fill those left off."""
     if len(row) == 1:
+        if row[0].startswith('{"'):
+            raise InputError.at(source, number, "this is not CoNLL-U: if it is a sketch, use --from json")
         if _SPACED_ROW.match(row[0]):
             raise InputError.at(source, number, "columns must be separated by tabs")
         raise InputError.at(source, number, "this is not CoNLL-U: expected a row of 10 tab-separated columns")

@@ -1,6 +1,6 @@
 """The questions that stages ask about a language, with the answers that suit most."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
@@ -22,6 +22,15 @@ class Language:
     negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
     perfect_auxiliaries: ClassVar[frozenset[str]] = frozenset()  # after these, a participle ignores the subject
+    # For sketches: what function words mean, where their UD annotation does not tell.
+    auxiliary_meanings: ClassVar[Mapping[str, str]] = {}  # by lemma, the feature that it stands for
+    supporting_verb: ClassVar[str] = ""  # an auxiliary with no meaning, which negations and questions need
+    past_modals: ClassVar[Mapping[str, str]] = {}  # where the past of a modal has a lemma of its own
+    degree_words: ClassVar[Mapping[str, str]] = {}  # by value of Degree
+    degree_lemmas: ClassVar[Mapping[tuple[str, str], str]] = {}  # by lemma and Degree, where it has a lemma of its own
+    disjunctions: ClassVar[frozenset[str]] = frozenset()  # a negation reaches across these to the next verb
+    negation_follows_subject: ClassVar[bool] = False  # in full, wherever a treebank has its short form
+    indirect_question: ClassVar[str] = ""  # the conjunction that opens one
 
     def morphemes(self, lemma: str, xpos: str) -> Morphemes | None:
         """The parts of a lemma, if the language's treebanks spell them out."""
@@ -51,6 +60,10 @@ class Language:
         if lemma.isupper() and 1 < len(lemma) > shared:  # a word in capitals, and not an acronym with an ending
             return self.upper(form)
         return lemma[:shared] + form[shared:]
+
+    def in_full(self, word: Word, form: str) -> str:
+        """The spelling of an attested word in formal text."""
+        return form
 
     def spells(self, word: Word) -> bool:
         """Whether `respelled` decides this word's form, so that no network need be asked."""

@@ -1,8 +1,10 @@
 """English spellings that hang on a neighbour: *a* and *an*, the possessive, and the short forms of small words."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
+from imsurreal.languages.english_clitics import full_spelling
 from imsurreal.languages.english_sounds import starts_with_vowel
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
@@ -52,6 +54,21 @@ def _is_possessive(word: Word) -> bool:
 class English(Language):
     negation = Word("not", "PART", relation="A1INV")
     negative_lemmas = frozenset(["not", "n't", "never", "no", "nor", "neither", "none", "nothing", "nobody", "non"])
+    auxiliary_meanings = MappingProxyType({"will": "Tense=Fut", "would": "Mood=Cnd"})
+    supporting_verb = "do"
+    past_modals = MappingProxyType({"can": "could", "could": "could", "will": "would", "would": "would"})
+    degree_words = MappingProxyType({"Cmp": "more", "Sup": "most"})
+    degree_lemmas = MappingProxyType(
+        {(lemma, degree): word for degree, word in degree_words.items() for lemma in ("many", "much")}
+        | {("little", "Cmp"): "less", ("little", "Sup"): "least"}
+    )
+    disjunctions = frozenset(["or", "nor"])
+    negation_follows_subject = True  # *is it not*, but *isn't it*
+    indirect_question = "whether"
+
+    def in_full(self, word: Word, form: str) -> str:
+        short = form.lower().replace("’", "'")
+        return form if (full := full_spelling(word.lemma, short)) == short else full
 
     def spells(self, word: Word) -> bool:
         return _is_article(word)

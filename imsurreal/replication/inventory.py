@@ -13,8 +13,9 @@ from typing import Literal
 from imsurreal.errors import InputError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import read_blocks, read_sentences
+from imsurreal.syntax.tree import Track
 
-Kind = Literal["ud", "shallow", "deep"]
+Kind = Literal["ud"] | Track
 
 _NAME = re.compile(
     r"(?P<treebank>[a-z]{2,3}_[a-z0-9]+)-(?:ud-(?P<split>train|dev|test)|Pred[\w-]*?)"

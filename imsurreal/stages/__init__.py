@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 # By task name, in pipeline order. Our own classes are imported on demand, as they start DyNet.
 STAGES: "dict[str, str | type[Stage]]" = {
+    "expand": "expand.Expansion",
     "tsp": "tsp.TspOrder",
+    "tsp-sketch": "sketch_order.SketchOrder",
     "tsp-full": "tsp.SentenceTspOrder",
     "lin": "beam.BeamOrder",
     "lin-full": "beam.SentenceBeamOrder",
@@ -22,6 +24,7 @@ STAGES: "dict[str, str | type[Stage]]" = {
     "con": "contract.Contraction",
     "case": "case.Casing",
     "space": "space.Spacing",
+    "write": "write.Writing",
 }
 
 

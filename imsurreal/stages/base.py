@@ -24,6 +24,7 @@ Treebanks = Sequence[Sequence[Reference]]  # the first is the one that the model
 class Part(Enum):
     """What a stage can need of a draft, or supply to it."""
 
+    TREE = auto()  # the whole UD tree, from a sketch
     ORDER = auto()
     FUNCTION_WORDS = auto()
     FORMS = auto()

@@ -11,7 +11,7 @@ from imsurreal.syntax.word import ADDED, Word, checked_words
 
 __all__ = ["ADDED", "DEEP_RELATIONS", "Track", "Tree", "Word", "build_tree"]
 
-Track = Literal["shallow", "deep"]
+Track = Literal["shallow", "deep", "sketch"]
 
 DEEP_RELATIONS = frozenset(
     [f"A{number}{inverse}" for number in range(1, 7) for inverse in ("", "INV")] + ["AM", "AMINV", "LIST", "NAME"]

@@ -9,12 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from imsurreal.conversion.prepare import prepare_reference
+from imsurreal.conversion.plain import in_full
+from imsurreal.conversion.prepare import attested, prepare_reference
 from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.formats.files import FilePath, display_name
 from imsurreal.formats.names import treebank_of
 from imsurreal.formats.reader import Format, Sentence, read_sentences
+from imsurreal.languages import Language, language_rules
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.marks import without_marks
 from imsurreal.syntax.tree import ADDED, Track, Word
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 
 HELD_OUT_SHARE = 0.05
 HELD_OUT_MOST = 500
+_PLAIN_TOKENS = 0.98  # the rest are slips
 
 
 def as_reference(sentence: Sentence, track: Track | None) -> Reference | None:
@@ -33,6 +36,8 @@ def as_reference(sentence: Sentence, track: Track | None) -> Reference | None:
     found = reference.tree.track
     if found == "deep" and track == "shallow":
         raise sentence.error("this is a deep tree, but the track is shallow: use --track deep, or shallow files")
+    if track == "sketch":
+        return prepare_reference(attested(sentence), track)
     if sentence.format == "ud" or (found == "shallow" and track == "deep"):
         reference = prepare_reference(without_marks(reference.gold), track or "shallow")
     words = reference.gold.tree.words
@@ -105,12 +110,15 @@ def load_data(
     separate: bool,
     first: int | None = None,
     file_format: Format | None = None,
+    language: str | None = None,
 ) -> TrainingData:
     """Read the files. With `separate` they are grouped by treebank. With no dev file, a slice is held out."""
     corpora = [read_corpus(train[0], track, first, file_format)]
     track = track or ("deep" if any(each.tree.track == "deep" for each in corpora[0].references) else "shallow")
     corpora += [read_corpus(path, track, first, file_format) for path in train[1:]]
     _agree_on_tokens(corpora)
+    if track == "sketch":
+        _spell_in_full(corpora, language_rules(language))
     record: dict[str, Any] = {"train": [corpus.record() for corpus in corpora]}
     if dev is None:
         own = corpora[0].references
@@ -122,6 +130,8 @@ def load_data(
         log.info("No dev file: holding out %d sentences of %s", count, corpora[0].name)
     else:
         dev_corpus = read_corpus(dev, track, None, file_format)
+        if track == "sketch":
+            _spell_in_full([dev_corpus], language_rules(language))
         held_out, record["dev"] = dev_corpus.references, dev_corpus.record()
     treebanks: dict[str, list[Reference]] = {}
     for corpus in corpora:
@@ -137,6 +147,17 @@ def _agree_on_tokens(corpora: Sequence[Corpus]) -> None:
     for corpus in corpora:
         if corpus.treebank in plain:
             corpus.references = list(map(_without_contractions, corpus.references))
+
+
+def _spell_in_full(corpora: Sequence[Corpus], language: Language) -> None:
+    """Generated text has *do not*. If every multiword token is its words end to end, spacing can do that work."""
+    golds = (each.gold for corpus in corpora for each in corpus.references)
+    tokens = [(token, gold.words) for gold in golds for token in gold.contractions or ()]
+    plain = sum(token.form == "".join(words[token.start : token.end]) for token, words in tokens)
+    for corpus in corpora:
+        if plain >= _PLAIN_TOKENS * len(tokens):
+            corpus.references = list(map(_without_contractions, corpus.references))
+        corpus.references = [Reference(in_full(each.gold, language)) for each in corpus.references]
 
 
 def _without_contractions(reference: Reference) -> Reference:

@@ -81,6 +81,8 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
 
     while not state["done"]:
         start, end = state["step"], min(state["step"] + schedule.eval_every, schedule.steps)
+        if not weights.parameters:  # a stage that only counts has nothing to gain from steps
+            end = start + 1
         if not settings.keep_moments:
             optimizer.restart()
         training.random.seed(f"{job.seed} {start}")
@@ -105,7 +107,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
             halves = {name: array.astype(np.float16) for name, array in arrays.items()}
             best = SavedStage(task, settings, tables, halves, {"step": end, "measure": kind.measure, "dev": score})
         misses = 0 if improved else state["misses"] + 1
-        done = end == schedule.steps or misses >= settings.patience
+        done = end == schedule.steps or not weights.parameters or misses >= settings.patience
         state |= {"step": end, "misses": misses, "done": done, "cpu_seconds": time.process_time() - started}
         save_model(Model([best, SavedStage(task, settings, {}, arrays)], state), job.checkpoint)
         report(Progress(task, end, end if done else schedule.steps, f"dev {kind.measure} {score:.2f}"))

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
-from imsurreal.errors import SettingError
+from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import dictionary_paths, read_dictionaries
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.names import language_of, treebank_of
@@ -20,7 +20,7 @@ from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Range, checked_number
 from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part
-from imsurreal.syntax.draft import Reference
+from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tree import Track
 from imsurreal.training.checkpoints import Checkpoints
 from imsurreal.training.data import TrainingData, load_data
@@ -29,6 +29,9 @@ from imsurreal.training.loop import Progress, StageJob, train_stage
 from imsurreal.training.recipes import Changes, Recipe, check_changes, check_choices, find_recipe, in_pipeline_order
 from imsurreal.version import VERSION
 from imsurreal.workers import Packed, WorkerDiedError, call_isolated, report, run_isolated
+
+if TYPE_CHECKING:
+    from imsurreal.realizer import Realizer
 
 log = logging.getLogger(__name__)
 
@@ -73,10 +76,12 @@ def train(
     """
     changes = {} if changes is None else changes
     check_changes(changes)
-    chosen = find_recipe(recipe)
+    chosen = find_recipe(recipe, track)
     asked = None if tasks is None else in_pipeline_order(tuple(_checked_strings("tasks", tasks)))
     for task in asked or ():
         stage_class(task, chosen.settings(task, changes))
+    if track == "sketch" and asked and not {"expand", "tsp-sketch"} <= set(asked) <= set(chosen.tasks):
+        raise SettingError("a sketch model needs the tasks expand and tsp-sketch, and may have inf, con and write")
     seed = checked_number("seed", seed, int, Range(0))
     jobs = checked_number("jobs", jobs, int, Range(1))
     extra_ratio = checked_number("extra_ratio", extra_ratio, float, Range(0))
@@ -104,7 +109,9 @@ def train(
         raise SettingError("a dictionary serves only the inf stage of the default recipe, with its lexicon")
 
     with checkpoints.locked():
-        data = load_data(paths, dev_file, track, separate=separate, first=first_train, file_format=file_format)
+        data = load_data(
+            paths, dev_file, track, separate=separate, first=first_train, file_format=file_format, language=language
+        )
         extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
         for task in asked or ():
             if (own := stage_class(task).track) not in (None, data.track):
@@ -233,16 +240,25 @@ def _dev_bleu(model: Model, dev: Sequence[Reference]) -> float:
 
     realizer = Realizer(model)
     supplied = {part for _, stage in realizer.stages for part in stage.supplies}
-    drafts = [realizer.realize(reference.tree, spaced=False) for reference in dev]
+    drafts = [_realized(realizer, reference) for reference in dev]
     golds = [each.gold if Part.FUNCTION_WORDS in supplied else each.ordered for each in dev]
     if Part.FORMS in supplied:
         return corpus_bleu([" ".join(each.gold.tokens) for each in dev], [" ".join(d.tokens) for d in drafts])
     return corpus_bleu([" ".join(gold.lemmas) for gold in golds], [" ".join(draft.lemmas) for draft in drafts])
 
 
+def _realized(realizer: "Realizer", reference: Reference) -> Draft:
+    if realizer.expansion is None:
+        return realizer.realize(reference.tree, spaced=False)
+    try:
+        return realizer.realize(realizer.expansion.sketch_of(reference), spaced=False)
+    except InputError:  # a sketch that cannot be said scores as an empty sentence
+        return Draft(reference.tree, ())
+
+
 def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
     """Add the whole pipeline's dev BLEU, and drop the stage on trial if it does not earn its place."""
-    if not stage_class(model.stages[0].task).starts_from_tree():
+    if not any(stage_class(stage.task).starts_from_tree() for stage in model.stages):
         return model
     rivals = [model]
     if on_trial:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from imsurreal.errors import SettingError
 from imsurreal.settings import Settings
 from imsurreal.stages import STAGES, stage_class
-from imsurreal.training.recipes.default import DEFAULT
+from imsurreal.syntax.tree import Track
+from imsurreal.training.recipes.default import DEFAULT, SKETCH
 from imsurreal.training.recipes.papers import SR19, SR19_STRICT, THESIS
 from imsurreal.training.recipes.recipe import Changes, Recipe
 
@@ -14,9 +15,11 @@ __all__ = ["RECIPES", "Changes", "Recipe", "check_changes", "check_choices", "fi
 RECIPES: dict[str, Recipe] = {"default": DEFAULT, "sr19": SR19, "sr19-strict": SR19_STRICT, "thesis": THESIS}
 
 
-def find_recipe(name: str) -> Recipe:
+def find_recipe(name: str, track: Track | None = None) -> Recipe:
     check_choices("recipe", (name,), tuple(RECIPES))
-    return RECIPES[name]
+    if track == "sketch" and RECIPES[name] is not DEFAULT:
+        raise SettingError(f"the recipe {name} has no sketch track: use the recipe default")
+    return SKETCH if track == "sketch" else RECIPES[name]
 
 
 def check_choices(kind: str, chosen: tuple[str, ...], known: tuple[str, ...]) -> None:

@@ -1,5 +1,7 @@
 """Our own recipe: whatever measures best for a CPU minute."""
 
+from dataclasses import replace
+
 from imsurreal.settings import Settings
 from imsurreal.training.recipes.recipe import Changes, Recipe
 
@@ -45,4 +47,13 @@ DEFAULT = Recipe(
     by_task=_BY_TASK,
     with_bare_tags={"inf": {"encoder": "tree"}},
     on_trial="swap",
+)
+
+# An expanded sketch always has this treebank's annotation, and its marks are placed by rule.
+SKETCH = replace(
+    DEFAULT,
+    tasks=("expand", "tsp-sketch", "inf", "con", "write"),
+    common=replace(_COMMON, marks=False, judged=False, bare_share=0.0, habit_share=0.0),
+    by_task=_BY_TASK | {"tsp-sketch": _TSP | {"epochs": 10, "max_step": 240_000}},
+    on_trial=None,
 )
