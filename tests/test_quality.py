@@ -33,7 +33,8 @@ load = cache(imsurreal.load)
 
 
 def test_every_shipped_model_is_guarded():
-    assert sorted(FLOORS) == sorted(SENTENCES) == shipped_models()
+    assert sorted(FLOORS) == sorted(SENTENCES)
+    assert sorted([*FLOORS, "en-sketch"]) == shipped_models()  # test_sketches.py guards that one
 
 
 @needs_data

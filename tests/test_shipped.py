@@ -50,7 +50,7 @@ def test_odd_words_get_no_capitals():
 
 def test_the_models_are_small_and_their_card_is_current():
     sizes = {name: (ROOT / "models" / name / "model.safetensors").stat().st_size for name in shipped_models()}
-    assert list(sizes) == ["en", "en-deep", "fr"]
+    assert list(sizes) == ["en", "en-deep", "en-sketch", "fr"]
     assert sizes["en"] <= 10e6
     assert sum(sizes.values()) < 30e6
     for name in sizes:
