@@ -18,13 +18,14 @@ def invented_treebank():
         subject, thing = random.Random(number).sample(["tal", "mir", "sok", "ven"], 2)
         verb, plural, past, negated = ["dor", "kem"][number % 2], number // 2 % 2, number // 4 % 2, number // 8 % 2
         count, root = f"Number={['Sing', 'Plur'][plural]}", 4 + negated
-        features = f"{count}|Tense={['Pres', 'Past'][past]}|VerbForm=Fin"
+        aspect = "Imp" if verb == "kem" else "Perf"
+        features = f"Aspect={aspect}|{count}|Tense={['Pres', 'Past'][past or verb == 'dor']}|VerbForm=Fin"
         rows = [
             f"{subject}{'i' * plural} {subject} NOUN _ Case=Nom|{count} {root} nsubj",
             f"{thing}um {thing} NOUN _ Case=Acc|Number=Sing {root} obj",
             "la la DET _ Definite=Def|PronType=Art 2 det",
             *[f"nu nu PART _ Polarity=Neg {root} advmod"] * negated,
-            f"{verb}{'ae'[past]}{'n' * plural} {verb} VERB _ {features} 0 root _ SpaceAfter=No",
+            f"{verb}{'ae'[past or verb == 'dor']}{'n' * plural} {verb} VERB _ {features} 0 root _ SpaceAfter=No",
             f". . PUNCT _ _ {root} punct",
         ]
         blocks.append(conllu("\n".join(f"{place} {row}" for place, row in enumerate(rows, 1))))
@@ -40,9 +41,11 @@ def test_another_language_is_learned_from_its_treebank(tmp_path):
         "kem", Tense="Past", Polarity="Neg", nsubj=Node("tal", Number="Plur"), obj=Node("mir", Definite="Def")
     )
     assert realizer.realize(sketch).text == "tali mirum la nu kemen."
-    for feature in ({"Tense": "Fut"}, {"Aspect": "Perf"}, {"Voice": "Pass"}):
+    for feature in ({"Tense": "Fut"}, {"Aspect": "Prog"}, {"Voice": "Pass"}):
         with pytest.raises(InputError, match="cannot be said"):
             realizer.realize(Node("kem", nsubj="tal", **feature))
+    with pytest.raises(InputError, match="a verb with Aspect=Perf has no such form"):
+        realizer.realize(Node("dor", nsubj="tal", Tense="Pres"))
 
     sketches = run("prepare", treebank, "--track", "sketch").stdout.splitlines()
     assert json.loads(sketches[14]).keys() == sketch.keys()

@@ -102,6 +102,8 @@ def learn(tally: Tally, phrases: Iterable[Phrase], language: Language) -> None:
             tally.add(
                 "finite", [*contexts, outer.features.get("Mood", ""), "any"], bundle(outer.features, FORM_FEATURES)
             )
+            if outer.upos == "VERB" and {"Aspect", "Tense"} <= outer.features.keys():
+                tally.add("tense in aspect", [outer.features["Aspect"]], outer.features["Tense"])
             if is_verb(clause) and all(link.meaning == SUPPORT for link in chain[:-1]):
                 context = support_context(clause, negated=bool(negations), asked=has_question_mark(clause))
                 tally.add("support", [context], outer.entry if len(chain) > 1 else "")

@@ -12,6 +12,8 @@ from imsurreal.sketching.verb_chain import (
     nonfinite_contexts,
 )
 
+_SLIPS = 0.01  # a tense with a smaller share of an aspect, as the Russian future of the imperfective, is none of its
+
 
 def is_defective(verb: Phrase, habits: Habits) -> bool:
     """Whether it is a modal such as *must*, whose one form is finite and has no tense."""
@@ -37,6 +39,9 @@ def finite_form(
     for name, value in own.items():
         if not habits.answers("auxiliary", f"{name}={value}") and value not in ("Pres", "Ind"):
             raise clause.cannot(f"{name}={value}", "no finite verb of the model's treebank has that feature")
+    aspect = verb.features.get("Aspect", "") if verb is clause and "Tense" in own else ""
+    if habits.answers("tense in aspect", aspect) and habits.share("tense in aspect", own["Tense"], aspect) < _SLIPS:
+        raise clause.cannot(f"Tense={own['Tense']}", f"a verb with Aspect={aspect} has no such form; give an aux")
     usual = unbundled(habits.usual("finite", own.get("Mood", "Ind"), "any"))
     form = {name: value for name, value in usual.items() if name != "Voice"}
     if "Tense" in form:

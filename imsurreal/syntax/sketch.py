@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 WORD_KEYS = ("lemma", "form", "upos")
-_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_FEATURE = re.compile(r"[A-Za-z0-9\[\]]+=[A-Za-z0-9, ]+")
+# Compiled on first use, as every `realize` imports this module.
+_UNWRITABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+_FEATURE = r"[A-Za-z0-9\[\]]+=[A-Za-z0-9, ]+"
 
 
 class Node(dict[str, Any]):
@@ -109,7 +110,7 @@ def _read_node(node: Mapping[Any, Any], relation: str) -> tuple[Word, list[tuple
             continue
         if key[0].isupper():
             features.append(f"{key}={_text(value, key)}")
-            if not _FEATURE.fullmatch(features[-1]):
+            if not re.fullmatch(_FEATURE, features[-1]):
                 raise InputError(f"{features[-1]!r:.60} (on {lemma!r:.40}) is not a feature, such as Number=Plur")
         else:
             for each in value if isinstance(value, list | tuple) else [value]:
@@ -126,7 +127,7 @@ def _text(value: object, key: str) -> str:
         raise InputError(f"the value of {key!r:.40} is empty")
     if len(text) > MAX_WORD_LENGTH:
         raise InputError(f"a word is longer than the limit of {MAX_WORD_LENGTH:,} characters")
-    if _UNWRITABLE.search(text):
+    if re.search(_UNWRITABLE, text):
         raise InputError(f"{text!r:.60} holds a line break, a tab or another character that cannot be written")
     return text
 
