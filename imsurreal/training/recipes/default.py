@@ -45,7 +45,7 @@ DEFAULT = Recipe(
     treebank_embedding=True,
     common=_COMMON,
     by_task=_BY_TASK,
-    with_bare_tags={"inf": {"encoder": "tree"}},
+    with_bare_tags={"inf": {"encoder": "tree", "max_step": 80_000}},
     on_trial="swap",
 )
 
