@@ -17,8 +17,8 @@ def test_a_or_an(word):
     assert starts_with_vowel(word) == (word in AN.split())
 
 
-ELIDING = "eau homme hiver heure hôpital héroïne habitude huile œuf yeux y île Italie"
-NOT_ELIDING = "hibou haricot héros honte hauteur hasard huit onze oui yaourt chat 8"
+ELIDING = "eau homme hiver heure hôpital héroïne habitude hier hippique huile œuf yeux y île Italie"
+NOT_ELIDING = "hibou haricot héros honte hauteur hasard hennir hiéroglyphe huit onze oui yaourt chat 8"
 
 
 @pytest.mark.parametrize("word", [*ELIDING.split(), *NOT_ELIDING.split()])

@@ -7,10 +7,10 @@ from unicodedata import normalize
 # The beginnings, without accents, of the words whose h is "aspiré": *le hibou*, but *l'homme*.
 _ASPIRATED = re.compile(
     r"ha(bl|ch|ck|dd|dj|di|fn|g(?!io)|i|l(?!ein|ieu|luc|o[a-z]|ter)|m(?!ec|ad)|n|p(?!l|t)|q|r(?!mo)|s|t|u|v|y)"
-    r"|he(aum|in|l(er|e$)|m$|n[dnr]y?(?!i)|p$|raut|ri(ss|s)|rni|ron|ros$|rs|tr|urt|avy|ad)"
-    r"|hi(bou|c$|ck|de|erar|gh|le$|ndi|p(?!po)|ppie|ss|t)"
-    r"|ho(bb|ber|c|l(?!o)|mard|me$|ngr|nn[ie](?!t|ur)|nt|ol|p$|qu|r[ds]|t(?!e)|u|y)"
-    r"|hu(a|b|c|e|g|is(?!s)|it(?!r)|l|m(er|e$|ent|ai[st])|n|p|r(?!lub)|s|t)"
+    r"|he(aum|in|l(er|e$)|m$|nn|nry|p$|raut|ri(ss|s)|rni|ron|ros$|r[st]|tr|urt|avy|ad)"
+    r"|hi(bou|c$|ck|de|er[ao]|gh|le$|ndi|p(?!p)|pp(ie|y)|ss|t(?!l))"
+    r"|ho(bb|ber|c|l(?!o)|mard|me$|ngr|nn[ie](?!t|ur)|nt|ol|p$|qu|r([dn]|s|mis)|t(?!e)|u|y)"
+    r"|hu(a|b|c|e|g|is(?!s)|it(?!r)|l|m(er$|e$|ent|ai[st])|n|p|r(?!lub)|s|t)"
 )
 # Most names in H are foreign, and have a consonant. These do not.
 _MUTE_NAMES = re.compile(r"helen|henri|her(au|cu|m|v|od)|hect|hilair|himal|hipp|homer|honor|horac|hu[bg]|hot|hop|haiti")
