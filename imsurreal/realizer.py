@@ -39,9 +39,10 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
     from imsurreal.editing.edit import Edit
+    from imsurreal.formats.token_lists import Parse
     from imsurreal.stages.expand import Expansion
 
-Source: TypeAlias = "Tree | Draft | TokenList | Sentence | dict[str, Any]"
+Source: TypeAlias = "Tree | Draft | TokenList | Sentence | Parse | dict[str, Any]"
 
 log = logging.getLogger(__name__)
 

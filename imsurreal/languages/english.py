@@ -106,7 +106,7 @@ class English(Language):
         return forms
 
     def space_between(self, left: str, right: str, right_word: Word) -> bool | None:
-        if right.lower() in _CLITICS or (_is_possessive(right_word) and right in ("'", "’")):
+        if right.lower().replace("’", "'") in _CLITICS or (_is_possessive(right_word) and right in ("'", "’")):
             return False
         if left[-1].isalpha() and right[0].isalpha():
             return f"{left} {right}".lower() not in ("can not", "gon na", "wan na")
