@@ -13,21 +13,15 @@ from imsurreal.scoring.scores import score_files
 
 # The official dev input, its treebank, and a BLEU just under the model's. Raise a floor when its model improves.
 FLOORS = {
-    "en": ("T1/en_ewt-ud-dev.conllu.xz", "en_ewt", 86.1),
+    "en": ("T1/en_ewt-ud-dev.conllu.xz", "en_ewt", 86.5),
     "en-deep": ("T2/en_ewt-ud-dev_DEEP.conllu.xz", "en_ewt", 55.9),
-    "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 87.6),
+    "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 88.3),
 }
 SENTENCES = {
     "en": (everyday.ENGLISH, everyday.ENGLISH_TAGS),
     "en-deep": (everyday.ENGLISH_PLAIN, everyday.ENGLISH_TAGS),
     "fr": (everyday.FRENCH, everyday.FRENCH_TAGS),
 }
-# Irregular forms that today's models get wrong.
-KNOWN_WRONG = [
-    ("en", "The cat drank the milk."),
-    ("en-deep", "The cat drank the milk."),
-    ("en-deep", "He has lost the key."),
-]
 
 load = cache(imsurreal.load)
 
@@ -46,9 +40,7 @@ def test_dev_bleu_is_above_its_floor(name, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "text"), [(name, text) for name, (texts, _) in SENTENCES.items() for text in texts])
-def test_an_everyday_sentence(name, text, tmp_path, request):
-    if (name, text) in KNOWN_WRONG:
-        request.applymarker(pytest.mark.xfail(reason="the model lacks this irregular form"))
+def test_an_everyday_sentence(name, text, tmp_path):
     (texts, tags), realizer = SENTENCES[name], load(name)
     (tmp_path / "ud.conllu").write_text(everyday.as_ud(text, texts[text], tags), encoding="utf-8")
     prepare_file(tmp_path / "ud.conllu", tmp_path / "input.conllu", realizer.track, blind=True)

@@ -74,3 +74,8 @@ def test_the_shared_inputs(name, expected):
         assert result.stdout.count("\n") == int(expected.removeprefix("ok:"))
         lemmas = [word.lemma for tree in imsurreal.read(INPUTS / name) for word in tree.words]
         assert name == "ud.conllu" or all(lemma.lower() in result.stdout.lower() for lemma in lemmas)
+
+
+def test_words_of_another_script_come_through_whole():
+    rows = conllu("1 x лодка NOUN _ Number=Plur 2 nsubj\n2 x плыть VERB _ Number=Sing|Person=3|Tense=Pres 0 root")
+    assert sorted(run("realize", stdin=rows).stdout.lower().split()) == ["лодка", "плыть"]

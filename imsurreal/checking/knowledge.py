@@ -1,7 +1,7 @@
 """What a model met in training."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -36,13 +36,16 @@ class Knowledge:
         self.features = frozenset(seen.get("features", counts["morph"]))
         self.upos = frozenset(seen.get("upos", counts["upos"]))
         self.xpos = frozenset(seen.get("xpos", counts["xpos"])) - {"_"}
-        self.lemmas = frozenset(counts["lemma"])
+        # Train files of one name are releases of one text, so a stray foreign word is counted once for each.
+        copies = max(Counter(record["file"] for record in model.about.get("train", ())).values(), default=1)
+        least = (stage.settings.min_count - 1) * copies + 1
+        self.lemmas = frozenset(lemma for lemma, count in counts["lemma"].items() if copies == 1 or count >= least)
         self.scripts = frozenset(script(letter) for letter in set("".join(self.lemmas)) if letter.isalpha())
         self._settings, self._rules = stage.settings, language_rules(stage.settings.language)
 
         words = max(sum(counts[field].values()) for field in ("upos", "label", "lemma")) or 1
         # Leave one out: a lemma would be known without its own occurrence only if it is above the least count.
-        familiar = sum(count for count in counts["lemma"].values() if count > stage.settings.min_count)
+        familiar = sum(count for count in counts["lemma"].values() if count >= least + copies)
         lettered = max(1, words - counts["upos"].get("PUNCT", 0))
         self.usual_unknown = min(1.0, (words - familiar) / lettered)  # a share, in new text of the treebank's own kind
         features = sum(count for name, count in counts["morph"].items() if "=" in name)  # not Korean's morpheme tags

@@ -29,11 +29,11 @@ _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dro
 _BY_TASK: dict[str, Changes] = {
     "tsp": _TSP | {"max_step": 400_000},
     "tsp-full": _TSP,
-    "tsp2": _TSP | _AS_GIVEN | {"max_step": 200_000},
+    "tsp2": _TSP | _AS_GIVEN | {"max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
     "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
-    "gen": _AS_GIVEN | {"dropout": 0.15, "epochs": 12, "max_step": 200_000, "insertion_bonus": 0.8},
+    "gen": _AS_GIVEN | {"dropout": 0.15, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
     "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 160_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
