@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from itertools import islice
 
 import pytest
@@ -99,7 +100,8 @@ def test_checkpoints_of_other_settings_are_not_resumed(train_file, dev_file, tmp
 def test_a_signal_ends_the_command_cleanly(sent, train_file, dev_file, tmp_path):
     arguments = ["train", "-t", train_file, "-d", dev_file, "-m", tmp_path / "m", "--max-step", 10**6]
     command = [sys.executable, "-m", "imsurreal", *map(str, arguments), "--eval-every", "100", "--patience", "10000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, sent, signal.SIG_DFL)  # a shell's background job inherits an ignored SIGINT
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         next(line for line in process.stderr if "dev BLEU" in line)
         process.send_signal(sent)
         rest = process.stderr.read()
