@@ -17,7 +17,7 @@ from pathlib import Path
 
 from wordfreq import word_frequency
 
-from imsurreal.stages.whole_words.scripts import shared_length
+from imsurreal.syntax.spelling import shared_length
 
 Row = tuple[str, str, str, str]  # lemma, form, features, UPOS
 Forms = dict[tuple[str, str], list[str]]  # by lemma and Penn tag

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from imsurreal.languages import Language
 from imsurreal.sketching import lexicon, markers, nominals, questions, verb_chain
 from imsurreal.sketching.habits import Habits
-from imsurreal.sketching.phrase import SUBJECTS, Phrase, attested_phrases, unbundled
+from imsurreal.sketching.phrase import Phrase, attested_phrases, unbundled
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.sketch import Node
+from imsurreal.syntax.subjects import SUBJECTS
 
 _DROPPED = ("punct", "goeswith", "reparandum")
 

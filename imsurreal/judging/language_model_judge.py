@@ -13,6 +13,7 @@ from imsurreal.judging.faults import find_faults
 from imsurreal.settings import Range, checked_number
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.spelling import shared_length
 
 log = logging.getLogger(__name__)
 
@@ -130,8 +131,8 @@ class LanguageModelJudge:
             own = self._tokens(sentence)
             if own is not None and tuple(own) not in seen and len(find_faults(sentence)) <= faults:
                 seen.add(tuple(own))
-                start = _shared_length(tokens, own)
-                yield _Rival(change, sentence, own, start, _shared_length(tokens[start:][::-1], own[start:][::-1]))
+                start = shared_length(tokens, own)
+                yield _Rival(change, sentence, own, start, shared_length(tokens[start:][::-1], own[start:][::-1]))
 
     def _gains(self, sentence: Draft, tokens: list[int], rivals: Sequence[_Rival]) -> list[float]:
         """By how much each rival beats the present sentence."""
@@ -164,10 +165,6 @@ def _close_changes(decisions: Decisions, margin: float) -> list[_Change]:
 
 def _changed(options: list[int], change: _Change) -> list[int]:
     return [*options[: change.decision], change.option, *options[change.decision + 1 :]]
-
-
-def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
-    return next((place for place, (a, b) in enumerate(zip(first, second)) if a != b), min(len(first), len(second)))
 
 
 def _meet(first: _Rival, second: _Rival, length: int) -> bool:

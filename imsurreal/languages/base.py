@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.spelling import shared_length
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
@@ -56,7 +57,7 @@ class Language:
             return lemma
         if len(plain) != len(lemma):
             return form
-        shared = next((place for place, (a, b) in enumerate(zip(plain, form)) if a != b), min(len(plain), len(form)))
+        shared = shared_length(plain, form)
         if lemma.isupper() and 1 < len(lemma) > shared:  # a word in capitals, and not an acronym with an ending
             return self.upper(form)
         return lemma[:shared] + form[shared:]

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from imsurreal.sketching.habits import Habits, Tally
 from imsurreal.sketching.lexicon import NOMINALS
-from imsurreal.sketching.phrase import AUXILIARIES, SLIPS, SUBJECTS, Phrase, bundle, unbundled
+from imsurreal.sketching.phrase import SLIPS, Phrase, bundle, unbundled
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 _AGREEING = ("Number", "Person", "Gender", "Case", "Animacy")
 _AGREEING_CLASSES = ("VERB", "AUX", "ADJ", "DET", "NUM")

@@ -6,7 +6,8 @@ from imsurreal.languages import Language
 from imsurreal.sketching import questions
 from imsurreal.sketching.habits import Habits
 from imsurreal.sketching.markers import usual_marker
-from imsurreal.sketching.phrase import SUBJECTS, Phrase
+from imsurreal.sketching.phrase import Phrase
+from imsurreal.syntax.subjects import SUBJECTS
 
 CLAUSES = ("root", "ccomp", "csubj", "xcomp", "advcl", "acl", "parataxis", "conj", "amod", "appos", "list", "dep")
 _ASKABLE = ("ccomp", "csubj", "xcomp", "acl")

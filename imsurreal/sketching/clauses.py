@@ -7,7 +7,7 @@ from imsurreal.languages import Language
 from imsurreal.sketching import questions
 from imsurreal.sketching.clause_type import CLAUSES, Wanted, settle_question
 from imsurreal.sketching.habits import Habits
-from imsurreal.sketching.phrase import AUXILIARIES, SUBJECTS, Phrase, function_word, unbundled
+from imsurreal.sketching.phrase import Phrase, function_word, unbundled
 from imsurreal.sketching.verb_chain import (
     FORM_FEATURES,
     NEGATIVE,
@@ -21,6 +21,7 @@ from imsurreal.sketching.verb_chain import (
     support_context,
 )
 from imsurreal.sketching.verb_forms import finite_form, is_defective, nonfinite_form
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 CLAUSE_FEATURES = ("Tense", "Mood", "Aspect", "Voice", "VerbForm", "Polarity", "ClauseType")
 _OF_VERBS = CLAUSE_FEATURES[:5]

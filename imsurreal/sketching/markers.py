@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from imsurreal.sketching.habits import Habits, Tally
-from imsurreal.sketching.phrase import AUXILIARIES, Phrase, function_word
+from imsurreal.sketching.phrase import Phrase, function_word
 from imsurreal.sketching.questions import is_wh_predicate, wh_dependents
 from imsurreal.sketching.verb_chain import is_finite
+from imsurreal.syntax.subjects import AUXILIARIES
 
 _LEAST_SHARE = 0.2  # of the phrases in a slot that must have a marker, for every one to get it
 _EDGE = 3  # the tier of a marker, which stands outside all else in its phrase but punctuation

@@ -8,8 +8,6 @@ from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import VERBATIM, Word, by_name
 
-SUBJECTS = ("nsubj", "csubj")
-AUXILIARIES = ("aux", "cop")
 SLIPS = ("Typo", "Abbr", "Style", "Foreign")  # features that tell of one writer's spelling, and not of grammar
 _PINNED = VERBATIM.partition("=")[0]
 

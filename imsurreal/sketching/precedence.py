@@ -15,10 +15,11 @@ import numpy as np
 
 from imsurreal.languages import Language
 from imsurreal.sketching.habits import Habits, Tally
-from imsurreal.sketching.phrase import AUXILIARIES, SUBJECTS, Phrase
+from imsurreal.sketching.phrase import Phrase
 from imsurreal.sketching.questions import ARGUMENTS, has_question_mark, is_wh_phrase, is_wh_predicate
 from imsurreal.sketching.verb_chain import is_finite, is_negation, is_verb
 from imsurreal.syntax.sketch import DomainOrder
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 REQUIRED = 1e6  # the cost of breaking a requirement
 LEAST_USES = 5

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from imsurreal.sketching.habits import Habits, Tally
-from imsurreal.sketching.phrase import AUXILIARIES, SUBJECTS, Phrase
+from imsurreal.sketching.phrase import Phrase
 from imsurreal.sketching.questions import QUESTION_MARKS, has_question_mark
 from imsurreal.syntax.punctuation import Role, roles
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 _SET_OFF = ("advcl", "appos", "vocative", "discourse", "parataxis", "advmod", "conj")
 _USUAL_COMMA = 0.35  # writers leave out many commas that an editor would put in

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from imsurreal.sketching.habits import Habits, Tally
-from imsurreal.sketching.phrase import SUBJECTS, Phrase, function_word
+from imsurreal.sketching.phrase import Phrase, function_word
+from imsurreal.syntax.subjects import SUBJECTS
 
 QUESTION_MARKS = frozenset("?？؟")
 _MAIN_CLAUSES = ("root", "parataxis")

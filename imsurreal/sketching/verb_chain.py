@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from imsurreal.languages import Language
 from imsurreal.sketching.habits import Tally
-from imsurreal.sketching.phrase import AUXILIARIES, SUBJECTS, Phrase, bundle
+from imsurreal.sketching.phrase import Phrase, bundle
 from imsurreal.sketching.questions import has_question_mark, wh_dependents
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 PASSIVE, PERFECT, PROGRESSIVE, NEGATIVE = "Voice=Pass", "Aspect=Perf", "Aspect=Prog", "Polarity=Neg"
 SUPPORT = "support"  # the meaning of an auxiliary that has none, as *do*

@@ -13,7 +13,7 @@ from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
-from imsurreal.syntax.punctuation import Role, roles
+from imsurreal.syntax.punctuation import Role, first_word, roles
 from imsurreal.syntax.spelling import cased_like
 
 KEEP, CAPITALIZE, UPPER, LOWER = range(4)
@@ -21,10 +21,6 @@ KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 _RELUCTANCE = 2.5
 _USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
 _ADDRESS = re.compile(r".+://|www\.|.+@.+\.|.+\.(com|org|net)\b")
-
-
-def _first_word(tokens: Sequence[str]) -> int | None:
-    return next((place for place, token in enumerate(tokens) if any(map(str.isalnum, token))), None)
 
 
 class Casing(Tagger):
@@ -93,7 +89,7 @@ class Casing(Tagger):
         """No word loses a capital or shouts, and one that opens the sentence or a quotation gets a capital."""
         tokens = draft.tokens
         labels = (scores[:, CAPITALIZE] > scores[:, KEEP]).astype(int).tolist()
-        if self._opens_with_capital and (first := _first_word(tokens)) is not None:
+        if self._opens_with_capital and (first := first_word(tokens)) is not None:
             labels[first] = CAPITALIZE if tokens[first][0].isalpha() else KEEP
             found = roles(tokens)
             for place in range(first + 2, len(tokens)):

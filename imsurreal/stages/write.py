@@ -11,7 +11,7 @@ from imsurreal.settings import Settings
 from imsurreal.sketching.habits import Habits, Tally
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
 from imsurreal.syntax.draft import Draft, Reference, Token
-from imsurreal.syntax.punctuation import Role, roles
+from imsurreal.syntax.punctuation import Role, first_word, roles
 from imsurreal.syntax.word import Word
 
 _WORD = "word"
@@ -98,7 +98,7 @@ class Writing(Stage):
 
     def _capitalized(self, draft: Draft) -> Draft:
         forms = list(draft.words)
-        first = next((place for place, form in enumerate(forms) if any(map(str.isalnum, form))), 0)
+        first = first_word(forms) or 0
         form = forms[first]
         if draft.tree.words[draft.sequence[first]].form is not None or not form.islower() or "@" in form:
             return draft

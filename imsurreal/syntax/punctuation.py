@@ -47,3 +47,8 @@ def roles(tokens: Sequence[str]) -> list[Role]:
                 for turn, place in enumerate(places):
                     found[place] = Role.CLOSING if turn % 2 else Role.OPENING
     return found
+
+
+def first_word(tokens: Sequence[str]) -> int | None:
+    """The place of the first token that is more than a mark."""
+    return next((place for place, token in enumerate(tokens) if any(map(str.isalnum, token))), None)

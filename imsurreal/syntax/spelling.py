@@ -1,5 +1,6 @@
 """Edit operations that turn a lemma into its form (paper section 2.4), and the letter case that they ignore."""
 
+from collections.abc import Sequence
 from unicodedata import normalize
 
 # An edit belongs to one letter of the source, or to its end: "+" keeps the letter and "-" deletes it, and what
@@ -39,5 +40,13 @@ def cased_like(model: str, spelling: str) -> str:
         return model
     if lower == model or len(lower) != len(model):
         return form
-    shared = next((place for place, (a, b) in enumerate(zip(lower, form)) if a != b), min(len(lower), len(form)))
+    shared = shared_length(lower, form)
     return model[:shared] + form[shared:]
+
+
+def shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    """The length of the common beginning."""
+    for place, (item, other_item) in enumerate(zip(one, other)):
+        if item != other_item:
+            return place
+    return min(len(one), len(other))

@@ -7,8 +7,9 @@ from unicodedata import normalize
 
 from imsurreal.stages.whole_words.analogy import LONGEST_ENDING, Guess
 from imsurreal.stages.whole_words.letters import LENGTHS
-from imsurreal.stages.whole_words.scripts import Script, shared_length
+from imsurreal.stages.whole_words.scripts import Script
 from imsurreal.stages.whole_words.tags import Tag
+from imsurreal.syntax.spelling import shared_length
 
 _MOST_FEATURES = 9
 _MOST_RELATIVES = 3  # other forms of the lemma, whose scripts tell its class

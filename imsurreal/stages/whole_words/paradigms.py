@@ -12,8 +12,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from imsurreal.nn.words import CACHED_WORDS
-from imsurreal.stages.whole_words.scripts import shared_length
 from imsurreal.stages.whole_words.tags import MARKED, Tag, difference, upos_of
+from imsurreal.syntax.spelling import shared_length
 
 _LEAST_LEMMAS = 3  # behind a figure for two tags
 _ALIKE = 0.8  # the share of lemmas with one form in two tags, for a tag to stand for the other

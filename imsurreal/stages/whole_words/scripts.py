@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from imsurreal.syntax.spelling import shared_length
+
 
 class Edit(NamedTuple):
     where: Literal["start", "inside", "end", "whole"]  # inside, it takes the last place where `old` is found
@@ -70,14 +72,6 @@ def apply_script(script: Script, lemma: str, separator: str = "") -> str | None:
         rest, done = rest[:place], new + rest[place + len(old) :] + done
     form = rest + done
     return form.replace(separator, "") or form if separator else form
-
-
-def shared_length(one: str, other: str) -> int:
-    """The length of the common beginning."""
-    for place, (letter, other_letter) in enumerate(zip(one, other)):
-        if letter != other_letter:
-            return place
-    return min(len(one), len(other))
 
 
 def script_from_json(edits: list[list[str]]) -> Script:
