@@ -85,35 +85,30 @@ class Renderer:
 
         realizer, spaced = self.load(), self.to in ("text", "conllu")
         given = {number: sentence for number, sentence in enumerate(sentences, first) if sentence is not None}
-        drafts = {number: self._input(sentence) for number, sentence in given.items()}
         comments = {number: sentence.comments for number, sentence in given.items()} if self.to == "conllu" else {}
         numbers = range(first, first + len(sentences))
         if (self.nbest or self.sample) and isinstance(realizer, Realizer):
-            lists = {number: self._several(realizer, draft, spaced) for number, draft in drafts.items()}
+            lists = {number: self._several(realizer, self._input(each), spaced) for number, each in given.items()}
             outputs = [ranked(lists.get(number, []), number, self.to, comments.get(number, ())) for number in numbers]
-        elif self.keep:
-            realized = dict(zip(given, realizer.realize_all(given.values(), spaced=spaced, keep=self.keep)))
-            outputs = [self._edited(given.get(number), realized.get(number), number) for number in numbers]
         else:
-            realized = dict(zip(drafts, realizer.realize_all(drafts.values(), spaced=spaced)))
-            write = OUTPUT_FORMATS[self.to]
-            outputs = [write(realized.get(number), number, comments.get(number, ())) for number in numbers]
+            realized = dict(zip(given, realizer.realize_all(given.values(), spaced=spaced, keep=self.keep)))
+            outputs = [self._written(given.get(n), realized.get(n), n, comments.get(n, ())) for n in numbers]
         if self.trace and isinstance(realizer, Realizer):
-            for number, draft in drafts.items():
-                for task, step in realizer.trace(draft):
+            for number, sentence in given.items():
+                for task, step in realizer.trace(self._input(sentence)):
                     print(number, task, step.text, sep="\t", file=sys.stderr)
         return "".join(outputs)
 
     def _input(self, sentence: Sentence) -> Draft:
         return Draft(self._first.edit(sentence, self.keep).tree) if self.keep == {Keep.LISTS} else sentence.draft
 
-    def _edited(self, sentence: Sentence | None, draft: Draft | None, number: int) -> str:
+    def _written(self, sentence: Sentence | None, draft: Draft | None, number: int, comments: Sequence[str]) -> str:
+        if sentence is None or draft is None or not self.keep or self.to != "conllu":
+            return OUTPUT_FORMATS[self.to](draft, number, comments)
         from imsurreal.editing.columns import edited_token_list
 
-        if sentence is None or draft is None or self.to != "conllu":
-            return OUTPUT_FORMATS[self.to](draft, number)
         tokens = edited_token_list(self._first.edit(sentence, self.keep), draft, number)
-        return "".join(f"{comment}\n" for comment in sentence.comments) + tokens.serialize()
+        return "".join(f"{comment}\n" for comment in comments) + tokens.serialize()
 
     def _several(self, realizer: "Realizer", draft: Draft, spaced: bool) -> list[tuple[float, Draft]]:
         if self.sample:
