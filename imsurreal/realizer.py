@@ -79,7 +79,8 @@ class Realizer:
             raise InputError(f"{name} is damaged: {error}") from None
         self.expansion: Expansion | None = None  # of a sketch model: it makes the tree that `stages` start from
         if self.track == "sketch":
-            if [task for task, _ in self.stages[:2]] != ["expand", "tsp-sketch"]:
+            opening = [(stage.track, stage.supplies) for _, stage in self.stages[:2]]
+            if opening != [("sketch", {Part.TREE}), ("sketch", {Part.ORDER})]:
                 raise InputError(f"{name} lacks stages that a sketch needs: finish its training")
             self.expansion = cast("Expansion", self.stages.pop(0)[1])
 
