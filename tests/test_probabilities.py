@@ -1,5 +1,6 @@
 """The orderer's probabilities against enumeration, and the commands that give them."""
 
+import csv
 import math
 from collections import Counter
 from itertools import pairwise, permutations, product
@@ -177,6 +178,12 @@ def test_score_gives_a_row_for_each_sentence(english):
     assert rows[0] == ["1", "6", f"{found.log_probability:.4f}", f"{found.entropy:.4f}", "yes", "yes"]
     assert rows[1][4:] == ["yes", "no"]
     assert rows[2] == ["lone", "1", "0.0000", "0.0000", "yes", "yes"]
+
+
+def test_score_keeps_a_sentence_id_as_text():
+    given = "".join(conllu(f"# sent_id = {name}\n1 Owls owl NOUN NNS Number=Plur 0 root") for name in ('"', "=1+1"))
+    rows = csv.reader(run("score", "-", stdin=given).stdout.splitlines(), dialect="excel-tab")
+    assert [row[0] for row in rows] == ["sent_id", '"', "'=1+1"]
 
 
 @pytest.mark.parametrize(

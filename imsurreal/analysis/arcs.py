@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from imsurreal.analysis.tables import printable
 from imsurreal.analysis.worst import ShownWord
+from imsurreal.formats.tsv import printable
 
 _LETTER, _LABEL_LETTER, _GAP, _LEVEL, _TEXT_HEIGHT = 8.2, 5.6, 10, 15, 26
 

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from imsurreal.analysis.errors import FEWEST_CASES, Errors, correlation
 from imsurreal.analysis.freedom import KINDS, Freedom, Kind
 from imsurreal.analysis.length import Length
-from imsurreal.analysis.tables import printable
+from imsurreal.formats.tsv import printable
 
 _STYLE = {
     "font.size": 9,

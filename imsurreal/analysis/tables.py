@@ -1,18 +1,15 @@
 """Results as tables, and tables as text for the terminal or as TSV."""
 
-import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO
-from unicodedata import category
 
 from imsurreal.analysis.errors import FEWEST_CASES, GROUPS, Errors, OrderErrors
 from imsurreal.analysis.freedom import KINDS, Freedom
 from imsurreal.analysis.length import Length
+from imsurreal.formats.tsv import printable, text_cell, tsv_writer
 
 Cell = str | int | float | None
-
-_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -32,24 +29,16 @@ class Table:
         return [not any(isinstance(row[index], str) for row in self.rows) for index in range(len(self.columns))]
 
 
-def printable(text: str) -> str:
-    """Control characters spelled out, so that they neither split a row nor reach a terminal."""
-    return "".join(ascii(letter)[1:-1] if category(letter) in ("Cc", "Zl", "Zp") else letter for letter in text)
-
-
 def write_tsv(table: Table, file: IO[str]) -> None:
-    writer = csv.writer(file, dialect="excel-tab", lineterminator="\n")
-    writer.writerows(map(_tsv_cell, row) for row in (table.columns, *table.rows))
+    tsv_writer(file).writerows(map(_tsv_cell, row) for row in (table.columns, *table.rows))
 
 
 def _tsv_cell(cell: Cell) -> str:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
     if cell is None:
         return ""
     if not isinstance(cell, str):
         return f"{cell:.6f}" if isinstance(cell, float) else str(cell)
-    text = printable(cell)
-    return f"'{text}" if len(text) > 1 and text.lstrip().startswith(_FORMULA_SIGNS) else text
+    return text_cell(cell)
 
 
 def write_aligned(tables: Iterable[Table], file: IO[str]) -> None:

@@ -5,6 +5,7 @@ import click
 from imsurreal.cli.options import model_files
 from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.reader import Format, read_sentences
+from imsurreal.formats.tsv import text_cell, tsv_writer
 
 _COLUMNS = ("sent_id", "words", "log_probability", "entropy", "exact", "projective")
 
@@ -30,14 +31,17 @@ def score(treebank: str, model: str, output: str, file_format: Format | None) ->
     refuse_overwrite([output], [treebank, *model_files([model])])
     realizer = load(model)
     with write_text(output) as out:
+        table = tsv_writer(out)
         for number, sentence in enumerate(read_sentences(treebank, file_format), 1):
             if (reference := sentence.reference) is None:
                 raise sentence.error("the tree has no order to score: use a UD file, or `imsurreal align` this one")
             with sentence.blamed():
                 found = realizer.likelihood(reference.gold)
             if number == 1:
-                print(*_COLUMNS, sep="\t", file=out)
+                table.writerow(_COLUMNS)
             name = " ".join((sentence.sent_id or str(number)).split())
             figures = (f"{figure:z.4f}" for figure in (found.log_probability, found.entropy))
             flags = ("yes" if flag else "no" for flag in (found.exact, found.projective))
-            print(name, len(reference.ordered.sequence), *figures, *flags, sep="\t", file=out, flush=output == "-")
+            table.writerow([text_cell(name), len(reference.ordered.sequence), *figures, *flags])
+            if output == "-":
+                out.flush()
