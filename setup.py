@@ -1,4 +1,4 @@
-"""Compiles the search core in csrc/ and installs models/ inside the package."""
+"""Compiles the modules in csrc/ and installs models/ inside the package."""
 
 import os
 from pathlib import Path
@@ -11,9 +11,10 @@ checked = os.environ.get("IMSURREAL_CHECKED") == "1"
 # A folder of its own, or a later plain build would take the checked modules to be up to date.
 build_folder = "build/checked" if checked else "build/plain"
 
+# Each module goes where its type stub lies.
 extensions = [
-    Extension(f"imsurreal.search.{source.stem}", [source.as_posix()], extra_compile_args=["-O3"])
-    for source in sorted(Path("csrc").glob("*.pyx"))
+    Extension(".".join(stub.with_suffix("").parts), [f"csrc/{stub.stem}.pyx"], extra_compile_args=["-O3"])
+    for stub in sorted(Path("imsurreal").rglob("*.pyi"))
 ]
 
 setup(

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 _BATCHES_AHEAD = 3  # for each worker, so that none waits while the output is written
 _MOST_SENTENCES = 64  # in a batch
 _MOST_ROWS = 2_000
+_OBJECTS_PER_COLLECTION = 300_000  # caches grow by that many, and realizing leaves next to no garbage
 
 
 class _Batch(NamedTuple):
@@ -89,7 +90,7 @@ class _Work:
             with lasting_objects():
                 self.render.load()
                 self.render.signs([])
-            gc.set_threshold(100_000)
+            gc.set_threshold(_OBJECTS_PER_COLLECTION)
             return _Outcome("", [])
         with suppress(InputError):
             sentences = list(map(copy.copy(batch.parser).parse, batch.blocks))

@@ -5,9 +5,9 @@ from support import DATA, conllu, needs_data, random_heads, sentences
 
 import imsurreal
 from imsurreal.nn.engine import dy
+from imsurreal.nn.features import Describer, word_tables
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import describe, word_tables
 from imsurreal.settings import Settings
 from imsurreal.stages.complete import LEFT, MOST_IN_A_GAP, RIGHT, Completion, Insertion, insert
 from imsurreal.stages.contract import BEGIN, INSIDE, OUTSIDE, find_groups
@@ -138,7 +138,7 @@ def test_the_xpos_rule(tags, used):
 
 
 def test_korean_gives_its_stem_and_its_tags():
-    found = describe(Word("학교+에서", "NOUN", "NNG+JKB"), ("lemma", "morph"), Settings(language="ko"))
+    found = Describer(("lemma", "morph"), Settings(language="ko"))(Word("학교+에서", "NOUN", "NNG+JKB"))
     assert (found.slots, found.morphs) == (["lemma=학교"], ["morph=NNG", "morph=JKB"])
 
 

@@ -1,5 +1,6 @@
 """The `imsurreal` command. Each subcommand lives in the module of its name, which is imported only when it runs."""
 
+import gc
 import logging
 import os
 import signal
@@ -105,4 +106,7 @@ def main() -> None:
     logger = logging.getLogger("imsurreal")
     logger.addHandler(_ToStandardError())
     logger.setLevel(logging.INFO)
-    cli(prog_name="imsurreal")
+    try:
+        cli(prog_name="imsurreal")
+    finally:
+        gc.freeze()  # or Python would search the caches for garbage as it ends

@@ -3,23 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import sub
 from typing import Any
 
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
+from imsurreal.nn.features import CACHED_WORDS, letter_kind, shape, word_tables
+from imsurreal.nn.indices import distances, distinct, head_places, repeats, slot_columns, windows
 from imsurreal.nn.layers import BiLSTM, Linear, join, side_by_side, take
 from imsurreal.nn.projection import Projection
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import CACHED_WORDS, letter_kind, shape, summed, word_tables
 from imsurreal.settings import Settings
 from imsurreal.syntax.draft import Draft
 
 _WINDOW = 6  # the token before, the token, the two after, its head, and the last of the sentence
-_HEAD = 4  # its place in a window
-_DISTANCES = [f"distance={distance}" for distance in range(-3, 4)]  # to the head
+_REACH = 3  # a head that is further off counts as so far
+_DISTANCES = [f"distance={distance}" for distance in range(-_REACH, _REACH + 1)]  # to the head
 _REPEATS = [f"repeat={state}" for state in range(4)]  # an odd or even occurrence, the last or not: pairs quotes
 _FORM_MIN_COUNT = 5
 
@@ -29,15 +29,6 @@ def _spelling(token: str, *, whole: bool) -> list[str]:
     lower = token.lower()
     edges = [f"first={lower[:1]}", f"last={lower[-1:]}", f"kinds={letter_kind(token[0])} {letter_kind(token[-1])}"]
     return edges + ([f"form={lower}", f"shape={shape(token)}"] if whole else [])
-
-
-@lru_cache(maxsize=128)
-def _windows(count: int) -> tuple[int, ...]:
-    """Each token's window but for its head, as columns. Column `count` is outside the sentence."""
-    picks: list[int] = []
-    for place in range(count):
-        picks += (place - 1 if place else count, place, place + 1, min(place + 2, count), 0, count - 1)
-    return tuple(picks)
 
 
 def context_tables(treebanks: Sequence[Sequence[Draft]], settings: Settings) -> dict[str, Any]:
@@ -65,37 +56,43 @@ class ContextEncoder:
             self._lstm = BiLSTM(weights, "sentence", self.size, self.size, joined=True)
         if self._lstm is None:
             vocabulary = Vocabulary([*tables["spellings"], *_DISTANCES, *_REPEATS])
+            inflected = tables["inflected"]
             self._numbers = lru_cache(CACHED_WORDS)(
-                lambda token: [vocabulary[feature] for feature in _spelling(token, whole=tables["inflected"])]
+                lambda token: tuple(map(vocabulary.__getitem__, _spelling(token, whole=inflected)))
             )
             self._level, self._first_repeat = vocabulary["distance=0"], vocabulary[_REPEATS[0]]
-            self._table = weights.embeddings("spellings", vocabulary.size, inputs)
+            self._table = weights.large_embeddings("spellings", vocabulary.size, inputs)
             self._outside = weights.vector("outside", inputs, 0.1)
             self._window = Linear(weights, "window", _WINDOW * inputs, self.size)
 
     def __call__(self, draft: Draft, training: TrainingMode | None) -> dy.Expression:
-        tokens, heads = draft.tokens, draft.tree.heads
-        order = [draft.sequence[span.start] for span in draft.spans] if draft.contractions else list(draft.sequence)
-        words = self._encoder(draft.tree, training)
+        order, words = draft.first_words, self._encoder(draft.tree, training)
         if self._lstm is not None and self._projection is not None:
             words = self._projection(words)
             return drop(take(words, order) + self._lstm(words, [order]), training)
         if self._lstm is not None:
             return drop(self._lstm(words, [order]), training)
+        tokens, heads = draft.tokens, head_places(order, draft.tree.heads)
+        slots = slot_columns(list(map(self._numbers, tokens))) + self._placed(tokens, heads)
+        return drop(self._windowed(take(words, order), slots, windows(range(len(order)), heads)), training)
 
-        count = len(order)
-        places = {word: place for place, word in enumerate(order)}
-        head_places = [places.get(heads[word], place) for place, word in enumerate(order)]
-        slots: list[Sequence[int]] = list(zip(*map(self._numbers, tokens)))
-        gaps = map(sub, head_places, range(count))
-        slots.append([self._level + (-3 if gap < -3 else 3 if gap > 3 else gap) for gap in gaps])
-        last_places, odd, repeats = dict(zip(tokens, range(count))), dict.fromkeys(tokens, False), []
-        for place, token in enumerate(tokens):
-            odd[token] = not odd[token]
-            repeats.append(self._first_repeat + odd[token] + 2 * (last_places[token] == place))
-        slots.append(repeats)
+    def at(self, draft: Draft, places: list[int]) -> dy.Expression:
+        """The columns of a few tokens, in prediction. Only the tokens in their windows are looked at."""
+        order, tokens = draft.first_words, draft.tokens
+        if self._lstm is not None or 2 * len(places) > len(order):
+            return take(self(draft, None), places)
+        heads, outside = head_places(order, draft.tree.heads), len(order)
+        picks = windows(places, heads)
+        (_, *seen), columns = distinct([outside, *picks])
+        slots = slot_columns([self._numbers(tokens[place]) for place in seen])
+        slots += [[slot[place] for place in seen] for slot in self._placed(tokens, heads)]
+        words = self._encoder.some(draft.tree, [order[place] for place in seen])
+        return self._windowed(words, slots, [column - 1 if column else len(seen) for column in columns[1:]])
 
-        columns = join([take(words, order) + summed(self._table, slots), self._outside])
-        picks = list(_windows(count))
-        picks[_HEAD::_WINDOW] = head_places
-        return drop(dy.tanh(self._window(side_by_side(columns, picks, _WINDOW))), training)
+    def _placed(self, tokens: list[str], heads: list[int]) -> list[list[int]]:
+        """The slots that depend on where a token stands."""
+        return [distances(heads, self._level, _REACH), repeats(tokens, self._first_repeat)]
+
+    def _windowed(self, words: dy.Expression, slots: list[list[int]], picks: list[int]) -> dy.Expression:
+        columns = join([words + self._table.summed(slots), self._outside])
+        return dy.tanh(self._window(side_by_side(columns, picks, _WINDOW)))

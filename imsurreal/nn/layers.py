@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imsurreal.nn.engine import dy
+from imsurreal.nn.indices import distinct, owner_cells
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 
@@ -89,11 +90,7 @@ def side_by_side(columns: dy.Expression, picks: list[int], group: int) -> dy.Exp
 
 def membership(owners: list[int], count: int) -> dy.Expression:
     """A 0/1 matrix (len(owners), count): `as_factor(columns) * membership` sums the columns that share an owner."""
-    size = len(owners)
-    cells = [0.0] * (size * count)
-    for row, owner in enumerate(owners):
-        cells[row + size * owner] = 1.0
-    return dy.reshape(dy.inputVector(cells), (size,), count)
+    return dy.reshape(dy.inputVector(owner_cells(owners, count)), (len(owners),), count)
 
 
 def attend(values: dy.Expression, energies: dy.Expression, members: dy.Expression) -> dy.Expression:
@@ -148,7 +145,7 @@ class State(NamedTuple):
         return State(take(self.output, columns), take(self.memory, columns))
 
 
-INPUT, FORGET, OUTPUT, UPDATE = range(4)
+FORGET = 1  # the gates are those of input, forgetting, output and update
 
 
 @lru_cache(maxsize=256)
@@ -177,22 +174,22 @@ class LSTM:
 
     def branch(self, projected: dy.Expression, states: State, parents: list[int]) -> State:
         """A step from each of the `parents` among `states`. One that is named often is multiplied once."""
-        distinct = {parent: column for column, parent in enumerate(dict.fromkeys(parents))}
-        heard = self.recurrent(take(states.output, list(distinct)))
-        if len(distinct) < len(parents):
-            heard = take(heard, [distinct[parent] for parent in parents])
+        named, places = distinct(parents)
+        heard = self.recurrent(take(states.output, named))
+        if len(named) < len(parents):
+            heard = take(heard, places)
         return self.cell(projected + heard, take(states.memory, parents))
 
     def cell(self, gates: dy.Expression, memory: dy.Expression | None = None, *, forgotten: bool = False) -> State:
         """Open the gates. `forgotten` says that `memory` has been through forget gates already."""
-        count = column_count(gates)
-        where = gate_columns(count)
+        _, count = gates.dim()
+        inputs, forgets, outputs, updates = gate_columns(count)
         gates = dy.reshape(gates, (self.size,), 4 * count)
         opened = dy.logistic(gates)
-        new = dy.cmult(take(opened, where[INPUT]), dy.tanh(take(gates, where[UPDATE])))
+        new = dy.cmult(take(opened, inputs), dy.tanh(take(gates, updates)))
         if memory is not None:
-            new = new + (memory if forgotten else dy.cmult(take(opened, where[FORGET]), memory))
-        return State(dy.cmult(take(opened, where[OUTPUT]), dy.tanh(new)), new)
+            new = new + (memory if forgotten else dy.cmult(take(opened, forgets), memory))
+        return State(dy.cmult(take(opened, outputs), dy.tanh(new)), new)
 
     def read(
         self, columns: dy.Expression, sequences: Sequence[Sequence[int]], starts: State | None = None

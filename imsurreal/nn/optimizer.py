@@ -15,6 +15,7 @@ _ROWS_AT_ONCE = 2_000
 
 class Optimizer:
     def __init__(self, weights: Weights, clip: float = 5.0) -> None:
+        weights.load_all()
         self._adam = dy.AdamTrainer(weights.collection, beta_2=_BETA_2)
         # DyNet's bias correction counts updates from the very start and ignores restarts. Run it out on no
         # parameters, which is quick, and correct by the updates since the last restart instead.

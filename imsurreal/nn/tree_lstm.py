@@ -1,14 +1,12 @@
 """The bidirectional Tree-LSTM (dissertation, section 3.1.3). Each pass takes one step for each level of the tree."""
 
-from itertools import pairwise
-
 from imsurreal.nn.engine import dy
+from imsurreal.nn.indices import level_owners
 from imsurreal.nn.layers import (
     FORGET,
     LSTM,
     Linear,
     State,
-    as_factor,
     attend,
     gate_columns,
     join,
@@ -33,11 +31,8 @@ class TreeLSTM:
 
     def __call__(self, words: dy.Expression, tree: Tree) -> tuple[dy.Expression, dy.Expression]:
         """The bottom-up and the top-down vectors, each (size, words)."""
-        bounds, heads = tree.levels, tree.heads
-        levels = [list(range(bounds[depth], bounds[depth + 1])) for depth in range(len(bounds) - 1)]
-        # For each level, the places of its words' heads within the level above.
-        owners = [[heads[word] - above[0] for word in level] for above, level in pairwise(levels)]
-        up = self._bottom_up(words, heads, levels, owners)
+        levels, owners = level_owners(tree.levels, tree.heads)
+        up = self._bottom_up(words, tree.heads, levels, owners)
         projected = self._down.project(up if self._chained else words)
         state = self._down.step(take(projected, [0]), None)
         outputs = [state.output]
@@ -58,16 +53,16 @@ class TreeLSTM:
         outputs = [state.output]
         for depth in range(len(levels) - 2, -1, -1):
             level, below = levels[depth], levels[depth + 1]
-            members = membership(owners[depth], len(level))
+            count, members = len(below), membership(owners[depth], len(level))
             heard = lstm.recurrent(state.output)  # (4 * size, below)
-            own_forget = take(recut(heard, size), gate_columns(len(below))[FORGET])
+            own_forget = take(dy.reshape(heard, (size,), 4 * count), gate_columns(count)[FORGET])
             forget = dy.logistic(own_forget + take(by_gate, [4 * heads[word] + FORGET for word in below]))
             if queries is None:
-                pooled = as_factor(heard) * members
+                pooled = dy.reshape(heard, (4 * size, count)) * members
             else:
                 asked = take(queries, [heads[word] for word in below])
                 pooled = attend(heard, self._energy(dy.tanh(asked + self._key(state.output))), members)
-            memory = as_factor(dy.cmult(forget, state.memory)) * members
+            memory = dy.reshape(dy.cmult(forget, state.memory), (size, count)) * members
             state = lstm.cell(take(projected, level) + pooled, memory, forgotten=True)
             outputs.append(state.output)
         return join(outputs[::-1])

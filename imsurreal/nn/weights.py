@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -18,7 +19,9 @@ class Weights:
         self._glorot = glorot
         self.collection = dy.ParameterCollection()
         self.parameters: dict[str, dy.Parameters | dy.LookupParameters] = {}
-        self._source = np.random.default_rng(source) if isinstance(source, int) else source
+        self._saved = None if isinstance(source, int) else source
+        self._random = np.random.default_rng(source) if isinstance(source, int) else None
+        self._large: list[Embeddings] = []
 
     def matrix(self, name: str, rows: int, columns: int, gain: float = 1.0) -> dy.Parameters:
         scale = math.sqrt(6 / (rows + columns)) if self._glorot else gain * math.sqrt(3 / columns)
@@ -27,7 +30,7 @@ class Weights:
     def orthonormal(self, name: str, rows: int, *widths: int) -> dy.Parameters:
         """Matrices of these widths, side by side. Each starts as the orthonormal one nearest to a random one."""
         values = self._values(name, (rows, sum(widths)), 1.0)
-        if isinstance(self._source, np.random.Generator):
+        if self._random is not None:
             blocks = np.hsplit(values, np.cumsum(widths[:-1], dtype=int))
             factors = (np.linalg.svd(block, full_matrices=False) for block in blocks)
             values = np.hstack([left @ right for left, _, right in factors])
@@ -37,29 +40,38 @@ class Weights:
         return self._dense(name, self._values(name, (size,), scale, centre))
 
     def embeddings(self, name: str, entries: int, size: int, scale: float = 0.1) -> dy.LookupParameters:
+        self.large_embeddings(name, entries, size, scale).load_all()
+        return self.parameters[name]
+
+    def large_embeddings(self, name: str, entries: int, size: int, scale: float = 0.1) -> Embeddings:
         values = self._values(name, (entries, size), math.sqrt(3 / size) if self._glorot else scale)
-        table = self.parameters[name] = self.collection.add_lookup_parameters(values.shape, init=0)
-        for row, vector in enumerate(values):
-            table.init_row(row, vector.tolist())  # lists cross into DyNet faster than arrays do
-        return table
+        self.parameters[name] = self.collection.add_lookup_parameters(values.shape, init=0)
+        self._large.append(Embeddings(self.parameters[name], values))
+        return self._large[-1]
+
+    def load_all(self) -> None:
+        """Give DyNet every row of every table, as training and saving need."""
+        for table in self._large:
+            table.load_all()
 
     def _dense(self, name: str, values: NDArray[Any]) -> dy.Parameters:
         parameter = self.parameters[name] = self.collection.add_parameters(values.shape, init=0)
-        parameter.set_value(values)
+        parameter.set_value(values.astype(np.float32, copy=False))
         return parameter
 
     def _values(
         self, name: str, shape: tuple[int, ...], scale: float, centre: NDArray[Any] | float = 0.0
-    ) -> NDArray[np.float32]:
+    ) -> NDArray[Any]:
         if name in self.parameters:
             raise ValueError(f"two weights are named {name}")
-        if isinstance(self._source, np.random.Generator):
-            return (centre + self._source.uniform(-scale, scale, shape)).astype(np.float32)
-        if name not in self._source or self._source[name].shape != shape:
+        if self._random is not None:
+            return (centre + self._random.uniform(-scale, scale, shape)).astype(np.float32)
+        if self._saved is None or name not in self._saved or self._saved[name].shape != shape:
             raise ValueError(f"the weight {name} is missing or does not have the shape {shape}")
-        return self._source[name].astype(np.float32)
+        return self._saved[name]
 
     def arrays(self) -> dict[str, NDArray[np.float32]]:
+        self.load_all()
         return {
             name: np.ascontiguousarray(parameter.as_array(), np.float32).reshape(parameter.shape())
             for name, parameter in self.parameters.items()

@@ -1,167 +1,105 @@
 """The word vector: paper section 2.1 (concatenated) and dissertation section 3.1.1 (summed)."""
 
 import random
-import unicodedata
 from bisect import bisect
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain, groupby
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any
 
-from imsurreal.languages import language_rules
 from imsurreal.nn.engine import dy
+from imsurreal.nn.features import CACHED_WORDS, Describer
+from imsurreal.nn.indices import slot_columns
 from imsurreal.nn.layers import LSTM, BiLSTM, recut, take
 from imsurreal.nn.training_mode import TrainingMode
-from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
+from imsurreal.nn.vocabulary import Vocabulary
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.syntax.tree import Tree, Word
 
-CACHED_WORDS = 20_000
-_MAX_MORPHS = 12
 _HABIT_CHANCE = 0.3  # in a sentence with other habits, that a feature is missing throughout, or that subtypes are
 _STRAY_CHANCE = 0.15  # there, that a word has a feature that it should not
-_MAX_LETTERS = 30  # of a lemma, counted from its end
 _SIZE_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 23, 31)  # subtree sizes from one step to the next share a vector
-
-
-@lru_cache(CACHED_WORDS)
-def letter_kind(letter: str) -> str:
-    """A for upper case, a for lower, d for a digit, - for a sign; for other letters, the start of the script's name."""
-    if letter.isalpha():
-        return "A" if letter.isupper() else "a" if letter.islower() else unicodedata.name(letter, "?")[:3]
-    return "d" if letter.isdigit() else "-"
-
-
-@lru_cache(CACHED_WORDS)
-def shape(text: str) -> str:
-    """The kinds of a word's first and last letters, without repeats: `iPhone7` gives `aAad`."""
-    if text.isalpha() and text.islower():
-        return "a"
-    return "".join(kind for kind, _ in groupby(map(letter_kind, text[:4] + text[4:][-2:])))
-
-
-class Description(NamedTuple):
-    slots: list[str]  # the same fields for every word
-    morphs: list[str]
-    letters: list[str]
-
-
-def describe(word: Word, features: Sequence[str], settings: Settings) -> Description:
-    lemma = stem = word.lemma.lower()
-    morphs = list(word.features)
-    parts = language_rules(settings.language).morphemes(lemma, word.xpos if settings.xpos else "_")
-    if parts:
-        stem = parts.stem
-        morphs += parts.tags
-    values = {"lemma": stem, "upos": word.upos, "xpos": word.xpos, "label": word.relation}
-    slots = [f"{field}={value}" for field, value in values.items() if field in features]
-    if "affixes" in features:
-        slots += [f"prefix={lemma[:3]}", f"suffix={lemma[-3:]}", f"shape={shape(word.lemma)}"]
-        if parts:
-            slots += [f"ending={parts.ending}", f"tag={parts.tags[-1]}"]
-    if "lin" in features:
-        slots.append(f"lin={max(-5, min(word.lin, 5))}")
-    return Description(
-        slots,
-        [f"morph={morph}" for morph in morphs[-_MAX_MORPHS:]] if "morph" in features else [],
-        [f"char={letter}" for letter in stem[-_MAX_LETTERS:]] if "char" in features else [],
-    )
-
-
-def word_tables(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dict[str, Any]:
-    """The tables of a WordEncoder. XPOS is used if it has at least twice as many tags as UPOS, and under 500."""
-    tags = {(word.upos, word.xpos) for tree in treebanks[0] for word in tree.words}
-    xpos_helps = 2 * len({upos for upos, _ in tags}) <= len({xpos for _, xpos in tags}) < 500
-    features = [feature for feature in settings.features if feature != "xpos" or (xpos_helps and settings.xpos)]
-    counts: Counter[str] = Counter()
-    most_morphs = 0
-    for word, count in Counter(word for trees in treebanks for tree in trees for word in tree.words).items():
-        description = describe(word, features, settings)
-        most_morphs = max(most_morphs, len(description.morphs))
-        for feature in chain(*description):
-            counts[feature] += count
-    if settings.tolerant:
-        for feature in [feature for feature in counts if feature.startswith("label=")]:
-            counts[feature.partition(":")[0]] += 0
-    vocabulary = choose_vocabulary(counts, settings.min_count, settings.max_vocab)
-    return {"features": features, "morph_slots": most_morphs, "vocabulary": vocabulary}
 
 
 class WordEncoder:
     """A tree's words as the columns of a (size, words) matrix."""
 
     def __init__(self, weights: Weights, settings: Settings, tables: dict[str, Any]) -> None:
-        self._settings, self._features = settings, tables["features"]
-        sizes = [f"size={step}" for step in _SIZE_STEPS] if "size" in self._features else []
+        self._settings, self._counts = settings, [0, *tables["vocabulary"].values()]
+        features = tables["features"]
+        self._describe = Describer(features, settings)
+        sizes = [f"size={step}" for step in _SIZE_STEPS] if "size" in features else []
         treebanks = [f"treebank={number}" for number in range(settings.treebanks)] if settings.treebanks > 1 else []
         self._vocabulary = vocabulary = Vocabulary([*tables["vocabulary"], *sizes, *treebanks])
-        self._counts = [0, *tables["vocabulary"].values()]
         self._treebanks = [vocabulary[treebank] for treebank in treebanks]
-        self._size_ids = [vocabulary[size] for size in sizes]
+        steps = (bisect(_SIZE_STEPS, size) - 1 for size in range(_SIZE_STEPS[-1] + 1))
+        self._size_ids = [vocabulary[sizes[step]] for step in steps] if sizes else []
         self._morph_slots = tables["morph_slots"] if settings.morphology == "sum" else 0
-        self._numbers = lru_cache(CACHED_WORDS)(self._look_up)
-        self._tags_only = set(self._features) <= {"upos", "label"}  # then far fewer words differ
-        self._tag_numbers = lru_cache(CACHED_WORDS)(
-            lambda upos, label: self._look_up(Word("_", upos, relation=label))[0]
-        )
+        self._of_lemma = lru_cache(CACHED_WORDS)(self._look_up_lemma)
+        self._of_tags = lru_cache(CACHED_WORDS)(self._look_up_tags)
+        self._of_morphs = lru_cache(CACHED_WORDS)(lambda word: self._sequence(self._known_tags(word)[1]))
+        self._of_letters = lru_cache(CACHED_WORDS)(lambda word: self._sequence(self._describe.letters(word.lemma)))
+        self._tags_only = set(features) <= {"upos", "label"}  # then far fewer words differ
 
-        fields = [slot.partition("=")[0] for slot in describe(Word("_"), self._features, settings).slots]
+        fields = [slot.partition("=")[0] for slot in self._describe(Word("_")).slots]
         self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
         self._label_slot = fields.index("label") if "label" in fields else None
         self._has_lemma = "lemma" in fields
         self._first_morph_slot = len(fields)
-        if settings.habit_share:
-            numbered = vocabulary.items()
-            self._bases = {n: vocabulary[name.partition(":")[0]] for name, n in numbered if name.startswith("label=")}
-            self._morph_names = {n: name.split("=")[1] for name, n in numbered if name.startswith("morph=")}
         # A concatenated vector gives its lemma two parts: the second has a table of its own.
         self._part = part = settings.width // 4 if settings.concatenate else settings.width
-        self._table = weights.embeddings("words", vocabulary.size, part)
-        self._second = (
-            weights.embeddings("lemmas", vocabulary.size, part) if settings.concatenate and self._has_lemma else None
-        )
+        self._table = weights.large_embeddings("words", vocabulary.size, part)
+        self._second = None
+        if settings.concatenate and self._has_lemma:
+            self._second = weights.large_embeddings("lemmas", vocabulary.size, part)
         self._morphs: LSTM | BiLSTM | None = None
         if tables["morph_slots"] and not self._morph_slots:
             self._morphs = (LSTM if settings.morphology == "lstm" else BiLSTM)(weights, "morphs", part, part)
-        self._letters = BiLSTM(weights, "letters", part, part) if "char" in self._features else None
+        self._letters = BiLSTM(weights, "letters", part, part) if "char" in features else None
         slots = max(1, len(fields) + self._morph_slots + bool(sizes) + bool(treebanks))
         further = sum(layer is not None for layer in (self._second, self._morphs, self._letters))
         self.size = part * (slots + further) if settings.concatenate else part
 
-    def _look_up(self, word: Word) -> tuple[list[int], list[int], list[int]]:
+    def _look_up_lemma(self, lemma: str) -> tuple[int, ...]:
+        return tuple(map(self._vocabulary.__getitem__, self._describe.lemma(lemma)))
+
+    def _look_up_tags(self, *tags: Any) -> tuple[int, ...]:
+        """`tags` are a word's fields after its lemma."""
+        slots, morphs = self._known_tags(Word("_", *tags))
+        morphs = morphs[: self._morph_slots]
+        return (*map(self._vocabulary.__getitem__, slots + morphs), *[0] * (self._morph_slots - len(morphs)))
+
+    def _sequence(self, features: list[str]) -> tuple[int, ...]:
+        return tuple(map(self._vocabulary.__getitem__, features)) or (0,)
+
+    def _known_tags(self, word: Word) -> tuple[list[str], list[str]]:
         if self._settings.tolerant:
-            word = self._as_known(word)
-        number, found = self._vocabulary.__getitem__, describe(word, self._features, self._settings)
-        slots, morphs, letters = (
-            [*map(number, found.slots)],
-            [*map(number, found.morphs)],
-            [*map(number, found.letters)],
-        )
-        return slots + (morphs + [0] * self._morph_slots)[: self._morph_slots], morphs or [0], letters or [0]
+            features = tuple([feature for feature in word.features if f"morph={feature}" in self._vocabulary])
+            relation = word.relation if f"label={word.relation}" in self._vocabulary else word.base_relation
+            word = Word(word.lemma, word.upos, word.xpos, features, relation, word.lin)
+        return self._describe.tags(word)
 
-    def _as_known(self, word: Word) -> Word:
-        features = tuple(feature for feature in word.features if f"morph={feature}" in self._vocabulary)
-        relation = word.relation if f"label={word.relation}" in self._vocabulary else word.base_relation
-        return word._replace(features=features, relation=relation)
-
-    def slot_ids(self, tree: Tree, training: TrainingMode | None) -> list[Sequence[int]]:
-        """For each slot, the embedding that each word puts in it."""
+    def slot_ids(self, tree: Tree, training: TrainingMode | None, only: list[int] | None = None) -> list[list[int]]:
+        """For each slot, the embedding that each word puts in it; or `only` these words."""
+        words = tree.words if only is None else [tree.words[number] for number in only]
         if self._tags_only:
-            numbers = [self._tag_numbers(word.upos, word.relation) for word in tree.words]
+            slots = slot_columns([self._of_tags(word.upos, "_", (), word.relation) for word in words])
         else:
-            numbers = [self._numbers(word)[0] for word in tree.words]
-        slots: list[Sequence[int]] = list(zip(*numbers))
+            lemmas, *tags, _ = zip(*words)
+            of_lemmas, of_tags = list(map(self._of_lemma, lemmas)), list(map(self._of_tags, *tags))
+            slots = self._describe.in_slot_order(slot_columns(of_lemmas), slot_columns(of_tags))
         if training is not None:
             self._hide(slots, training)
         if self._size_ids:
-            slots.append([self._size_ids[bisect(_SIZE_STEPS, size) - 1] for size in tree.sizes()])
+            sizes, ids = tree.sizes(), self._size_ids
+            sizes = sizes if only is None else [sizes[number] for number in only]
+            slots.append([ids[size] if size < len(ids) else ids[-1] for size in sizes])
         if self._treebanks:
-            slots.append([self._treebanks[training.treebank if training else 0]] * len(tree))
-        return slots or [[0] * len(tree)]
+            slots.append([self._treebanks[training.treebank if training else 0]] * len(words))
+        return slots or [[0] * len(words)]
 
-    def _hide(self, slots: list[Sequence[int]], training: TrainingMode) -> None:
+    def _hide(self, slots: list[list[int]], training: TrainingMode) -> None:
         settings, chance = self._settings, training.random.random
         if self._has_lemma:
             unknown, rare, counts = self._vocabulary["lemma"], settings.rare_dropout, self._counts
@@ -174,41 +112,47 @@ class WordEncoder:
         if settings.habit_share and chance() < settings.habit_share:
             self._change_habits(slots, training.random)
 
-    def _change_habits(self, slots: list[Sequence[int]], rng: random.Random) -> None:
+    @cached_property
+    def _base_labels(self) -> dict[int, int]:
+        known = self._vocabulary
+        return {n: known[name.partition(":")[0]] for name, n in known.items() if name.startswith("label=")}
+
+    @cached_property
+    def _morph_names(self) -> dict[int, str]:
+        return {n: name.split("=")[1] for name, n in self._vocabulary.items() if name.startswith("morph=")}
+
+    def _change_habits(self, slots: list[list[int]], rng: random.Random) -> None:
         """Show the sentence as another treebank might have it: some features missing, some stray, no subtypes."""
         if self._label_slot is not None and rng.random() < _HABIT_CHANCE:
-            slots[self._label_slot] = [self._bases.get(label, label) for label in slots[self._label_slot]]
+            slots[self._label_slot] = [self._base_labels.get(label, label) for label in slots[self._label_slot]]
         if not self._morph_slots:
             return
-        missing = {name for name in dict.fromkeys(self._morph_names.values()) if rng.random() < _HABIT_CHANCE}
-        stray, last = rng.choice(list(self._morph_names)), self._first_morph_slot + self._morph_slots - 1
+        names = self._morph_names
+        missing = {name for name in dict.fromkeys(names.values()) if rng.random() < _HABIT_CHANCE}
+        stray, last = rng.choice(list(names)), self._first_morph_slot + self._morph_slots - 1
         for slot in range(self._first_morph_slot, last + 1):
-            slots[slot] = [0 if self._morph_names.get(morph) in missing else morph for morph in slots[slot]]
+            slots[slot] = [0 if names.get(morph) in missing else morph for morph in slots[slot]]
         slots[last] = [morph or (stray if rng.random() < _STRAY_CHANCE else 0) for morph in slots[last]]
 
-    def __call__(self, tree: Tree, training: TrainingMode | None) -> dy.Expression:
-        slots = self.slot_ids(tree, training)
+    def __call__(self, tree: Tree, training: TrainingMode | None, only: list[int] | None = None) -> dy.Expression:
+        slots = self.slot_ids(tree, training, only)
         if self._settings.concatenate:
-            parts = [recut(dy.lookup_batch(self._table, list(chain(*zip(*slots)))), self._part * len(slots))]
+            parts = [recut(self._table(list(chain(*zip(*slots)))), self._part * len(slots))]
         else:
-            parts = [summed(self._table, slots)]
+            parts = [self._table.summed(slots)]
         if self._second is not None:
-            parts.append(dy.lookup_batch(self._second, list(slots[0])))
-        for group, reader in ((1, self._morphs), (2, self._letters)):
+            parts.append(self._second(slots[0]))
+        for reader, look_up in ((self._morphs, self._of_morphs), (self._letters, self._of_letters)):
             if reader is not None:
-                ids = [tuple(self._numbers(word)[group]) for word in tree.words]
-                distinct = {sequence: column for column, sequence in enumerate(dict.fromkeys(ids))}
-                symbols = {symbol: column for column, symbol in enumerate(dict.fromkeys(chain(*distinct)))}
-                inputs = dy.lookup_batch(self._table, list(symbols))
-                vectors = reader.summarize(inputs, [[symbols[symbol] for symbol in sequence] for sequence in distinct])
-                parts.append(take(vectors, [distinct[sequence] for sequence in ids]))
+                words = tree.words if only is None else [tree.words[number] for number in only]
+                parts.append(self._summaries(reader, list(map(look_up, words))))
         if len(parts) == 1:
             return parts[0]
         return dy.concatenate(parts) if self._settings.concatenate else dy.esum(parts)
 
-
-def summed(table: dy.LookupParameters, slots: Sequence[Sequence[int]]) -> dy.Expression:
-    """For each column, the sum of its embeddings over all slots."""
-    size, count = table.shape()[1], len(slots[0])
-    stacked = dy.reshape(dy.lookup_batch(table, list(chain(*slots))), (size * count, len(slots)))
-    return dy.reshape(stacked * dy.ones(len(slots)), (size,), count)
+    def _summaries(self, reader: LSTM | BiLSTM, sequences: Sequence[tuple[int, ...]]) -> dy.Expression:
+        distinct = {sequence: column for column, sequence in enumerate(dict.fromkeys(sequences))}
+        symbols = {symbol: column for column, symbol in enumerate(dict.fromkeys(chain(*distinct)))}
+        inputs = self._table(list(symbols))
+        vectors = reader.summarize(inputs, [[symbols[symbol] for symbol in sequence] for sequence in distinct])
+        return take(vectors, [distinct[sequence] for sequence in sequences])

@@ -99,7 +99,7 @@ class Planner:
         for other in published.same_language(track, treebank) if row.recipe == "default" else paper:
             with suppress(InputError):
                 source = self._train(track, other)
-                if source.official or track == "shallow":  # no converted treebank is added to a deep one
+                if source.official or track == "shallow" or row.recipe == "default":  # it may add a converted one
                     train[other] = source
         differences = [f"without {other}" for other in paper if other not in train]
         differences += [f"with {other}" for other in train if other not in (treebank, *paper)]

@@ -100,7 +100,7 @@ class OrderLattice:
                 return -np.inf
         return total
 
-    def sample(self, random: np.random.Generator) -> list[int]:
+    def sample(self, random: "np.random.Generator") -> list[int]:
         order, state = [], 0
         for steps, children in self._layers:
             word = int((steps[state] + random.gumbel(size=steps.shape[1])).argmax())

@@ -1,6 +1,7 @@
 """Letter case. Inflection leaves each word cased as its lemma is; this stage adds what the sentence calls for."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ from imsurreal.syntax.spelling import cased_like
 KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 # In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
 _RELUCTANCE = 2.5
+_TELLING = 0.15  # where fewer tokens get a capital, the network would not win by that much
 _USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
 _ADDRESS = re.compile(r".+://|www\.|.+@.+\.|.+\.(com|org|net)\b")
 
@@ -33,6 +35,7 @@ class Casing(Tagger):
         self._language = language = language_rules(settings.language)
         self._changes: tuple[Callable[[str], str], ...] = (str, self._capitalized, language.upper, language.lower)
         self._opens_with_capital: bool = tables.get("opens_with_capital", False)
+        self._signs = list(map(frozenset, tables["signs"])) if "signs" in tables else None
 
     def _capitalized(self, form: str) -> str:
         """A form with capitals of its own keeps them as they are: *iPhones*."""
@@ -62,7 +65,21 @@ class Casing(Tagger):
             initials = [each.gold.words[0][0] for each in treebanks[0]]
             upper, lower = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
             tables["opens_with_capital"] = upper > _USUAL * (upper + lower)
+            tables["signs"] = cls._signs_of_capitals([each for references in treebanks for each in references])
         return tables
+
+    @classmethod
+    def _signs_of_capitals(cls, references: Sequence[Reference]) -> list[list[str]]:
+        """The forms, the parts of speech and the tokens before, with which a capital is added often enough."""
+        uses, capitals = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+        for reference in references:
+            given, golds = cls.given(reference), reference.gold.tokens
+            for place, *signs in _lower_case(given, given.tokens):
+                uses.update(enumerate(signs))
+                if golds[place][0].isupper():
+                    capitals.update(enumerate(signs))
+        telling = sorted(sign for sign, count in capitals.items() if count >= _TELLING * (uses[sign] + 1))
+        return [[sign for own, sign in telling if own == kind] for kind in range(3)]
 
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
         return [self._label(form, gold) for form, gold in zip(given.tokens, reference.gold.tokens)]
@@ -72,9 +89,10 @@ class Casing(Tagger):
         return next((label for label, change in enumerate(self._changes) if change(form) == gold), nearest)
 
     def predict(self, draft: Draft) -> Draft:
-        scores = as_array(self.output(self.encoder(draft, None))).reshape(-1, self.labels)
-        scores[1:, KEEP] += _RELUCTANCE
-        labels = self._tidy_labels(draft, scores) if self.settings.tidy else scores.argmax(axis=1).tolist()
+        if self.settings.tidy:
+            labels = self._tidy_labels(draft)
+        else:
+            labels = self._scores(draft, list(range(len(draft.tokens)))).argmax(axis=1).tolist()
         starts = [span.start for span in draft.spans] if draft.contractions else range(len(labels))
         changes = {start: self._changes[label] for start, label in zip(starts, labels) if label}
         forms = list(draft.words)
@@ -85,18 +103,47 @@ class Casing(Tagger):
         )
         return Draft(draft.tree, draft.order, tuple(forms), contractions, draft.spaces)
 
-    def _tidy_labels(self, draft: Draft, scores: NDArray[np.float32]) -> list[int]:
+    def _scores(self, draft: Draft, places: list[int]) -> NDArray[np.float32]:
+        scores = as_array(self.output(self.encoder.at(draft, places))).reshape(-1, self.labels)
+        scores[int(places[0] == 0) :, KEEP] += _RELUCTANCE
+        return scores
+
+    def _doubtful(self, draft: Draft, tokens: list[str]) -> list[int]:
+        """The tokens that the network is asked about."""
+        if self._signs is None or not self._opens_with_capital:
+            return list(range(len(tokens)))
+        forms, tags, leads = self._signs
+        return [
+            place
+            for place, form, tag, lead in _lower_case(draft, tokens)
+            if form in forms or tag in tags or lead in leads
+        ]
+
+    def _tidy_labels(self, draft: Draft) -> list[int]:
         """No word loses a capital or shouts, and one that opens the sentence or a quotation gets a capital."""
         tokens = draft.tokens
-        labels = (scores[:, CAPITALIZE] > scores[:, KEEP]).astype(int).tolist()
+        labels = [KEEP] * len(tokens)
+        if doubtful := self._doubtful(draft, tokens):
+            for place, scores in zip(doubtful, self._scores(draft, doubtful).tolist()):
+                labels[place] = CAPITALIZE if scores[CAPITALIZE] > scores[KEEP] else KEEP
         if self._opens_with_capital and (first := first_word(tokens)) is not None:
             labels[first] = CAPITALIZE if tokens[first][0].isalpha() else KEEP
             found = roles(tokens)
-            for place in range(first + 2, len(tokens)):
+            for place in range(first + 2, len(tokens)) if Role.OPENING in found else ():
                 opens_quote = found[place - 1] is Role.OPENING and tokens[place - 1] not in "([{"
                 if opens_quote and found[place - 2] is Role.PAUSE and _opens_clause(draft, place):
                     labels[place] = CAPITALIZE
         return [KEEP if label and _ADDRESS.match(token) else label for label, token in zip(labels, tokens)]
+
+
+def _lower_case(draft: Draft, tokens: list[str]) -> list[tuple[int, str, str, str]]:
+    """The tokens after the first that could get a capital: each one's place, form and UPOS, and the token before."""
+    words, order = draft.tree.words, draft.first_words
+    return [
+        (place, token, words[order[place]].upos, tokens[place - 1])
+        for place, token in enumerate(tokens)
+        if place and token.islower()
+    ]
 
 
 def _opens_clause(draft: Draft, token: int) -> bool:

@@ -49,7 +49,7 @@ class OrderDistribution:
         """Of a sentence's words in this order, made projective."""
         return self._total(list(map(_twins_in_turn, self._layout.orders_in(order), self._kinds)))
 
-    def sample(self, random: np.random.Generator) -> tuple[float, Draft]:
+    def sample(self, random: "np.random.Generator") -> tuple[float, Draft]:
         """An order, with its log-probability."""
         orders = [lattice.sample(random) for lattice in self._lattices]
         return self._total(orders), self._layout.draft(orders)

@@ -8,11 +8,11 @@ from imsurreal.errors import SettingError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
+from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.nn.layers import take
 from imsurreal.nn.spellers import make_speller, spelling_tables
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import CACHED_WORDS
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
 from imsurreal.stages.lexicon import Lexicon, build_lexicon

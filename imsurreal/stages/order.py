@@ -13,8 +13,8 @@ from imsurreal.judging.phrases import phrase_table, with_known_phrases
 from imsurreal.judging.repair import FAULT_COST, ORDERS_PER_TOUR, repaired
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import GRAPH_LOCK, dy
+from imsurreal.nn.features import word_tables
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import word_tables
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.syntax.decisions import Decisions

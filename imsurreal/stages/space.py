@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import sub
 
 from imsurreal.languages import language_rules
-from imsurreal.nn.layers import as_array, best_classes
+from imsurreal.nn.layers import best_classes
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
+from imsurreal.stages.usual_spaces import UsualSpaces, usual_space_tables
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.punctuation import Role, roles
 
@@ -39,6 +41,7 @@ class Spacing(Tagger):
         super().__init__(weights, settings, tables)
         self._language = language_rules(settings.language)
         self._habits: dict[str, bool | None] = tables.get("habits", {})  # None where the treebank wavers
+        self._usual = UsualSpaces(tables.get("usual", {}))
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -63,36 +66,46 @@ class Spacing(Tagger):
                 for name, uses in sorted(counts.items())
                 if uses.total() >= _LEAST_USES
             }
+            tables["usual"] = usual_space_tables([each.gold for each in treebanks[0]])
         return tables
 
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
         return [*map(int, (reference.gold.spaces or ())[:-1]), 1]
 
     def predict(self, draft: Draft) -> Draft:
-        logits = self.output(self.encoder(draft, None))
         if self.settings.tidy:
-            scores = as_array(logits).reshape(-1, self.labels)
-            spaces = self._tidy_spaces(draft, (scores[:, 1] - scores[:, 0]).tolist())
+            spaces = self._tidy_spaces(draft)
         else:
-            spaces = list(map(bool, best_classes(logits)))
+            spaces = list(map(bool, best_classes(self.output(self.encoder(draft, None)))))
         return Draft(draft.tree, draft.order, draft.forms, draft.contractions, tuple(spaces))
 
-    def _tidy_spaces(self, draft: Draft, odds: list[float]) -> list[bool]:
+    def _tidy_spaces(self, draft: Draft) -> list[bool]:
         """The network decides only where neither the language nor the treebank's habit does."""
-        tokens, spaces = draft.tokens, [each > 0 for each in odds]
-        for place in range(1, len(tokens) - 1):
-            if tokens[place] in _SAME_ON_BOTH_SIDES:
-                spaces[place - 1] = spaces[place] = odds[place - 1] + odds[place] > 0
-        for place, names in _gaps(tokens):
-            habit = next((self._habits[name] for name in names if name in self._habits), None)
-            if habit is not None:
-                spaces[place] = habit
-        words, order, between = draft.tree.words, draft.sequence, self._language.space_between
-        starts = [span.start for span in draft.spans] if draft.contractions else range(len(tokens))
-        for place in range(len(tokens) - 1):
-            if (space := between(tokens[place], tokens[place + 1], words[order[starts[place + 1]]])) is not None:
+        tokens, words = draft.tokens, draft.tree.words
+        later_words = map(words.__getitem__, draft.first_words[1:])
+        spaces = [*map(self._language.space_between, tokens, tokens[1:], later_words), True]
+        if None in spaces:
+            for place, names in _gaps(tokens):
+                if spaces[place] is None:
+                    spaces[place] = next((self._habits[name] for name in names if name in self._habits), None)
+        if open_gaps := [place for place, space in enumerate(spaces) if space is None]:
+            for place, space in zip(open_gaps, self._guessed(draft, open_gaps)):
                 spaces[place] = space
-        return spaces
+        return list(map(bool, spaces))
+
+    def _guessed(self, draft: Draft, gaps: list[int]) -> list[bool]:
+        tokens = draft.tokens
+        spaces = {place: self._usual(tokens[place], tokens[place + 1]) for place in gaps}
+        paired = [place for place in range(1, len(tokens) - 1) if tokens[place] in _SAME_ON_BOTH_SIDES]
+        asked = {place for place in gaps if spaces[place] is None}.union(paired, [place - 1 for place in paired])
+        if asked:
+            places = sorted(asked)
+            scores = self.output(self.encoder.at(draft, places)).vec_value()
+            odds = dict(zip(places, map(sub, scores[1::2], scores[::2])))
+            spaces |= {place: each > 0 for place, each in odds.items()}
+            for place in paired:
+                spaces[place - 1] = spaces[place] = odds[place - 1] + odds[place] > 0
+        return [bool(spaces[place]) for place in gaps]
 
     @staticmethod
     def is_right(gold: Draft, draft: Draft) -> bool:

@@ -1,8 +1,12 @@
 """Divide and conquer (dissertation, section 3.2): a domain is a head with its dependents, ordered on its own."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.walks import unfolded
+
+_IS_SILENT = attrgetter("silent")
 
 
 def spoken(tree: Tree) -> list[int]:
@@ -11,7 +15,7 @@ def spoken(tree: Tree) -> list[int]:
 
 def domains(tree: Tree) -> list[list[int]]:
     """Each domain of two words or more, head first. A silent word takes part only if a spoken one hangs below it."""
-    if not any(word.silent for word in tree.words):
+    if not any(map(_IS_SILENT, tree.words)):
         return [[head, *tree.dependents[head]] for head in tree.walk if tree.dependents[head]]
     heard = [not word.silent for word in tree.words]
     for word in range(len(tree) - 1, 0, -1):
@@ -40,15 +44,8 @@ def ordered_domains(tree: Tree, order: Sequence[int]) -> dict[int, list[int]]:
 
 def combine(tree: Tree, orders: Mapping[int, Sequence[int]]) -> tuple[int, ...]:
     """The one projective sentence that keeps the order of each head's domain."""
-    sentence, stack = [], [0]
-    unopened = dict(orders)
-    while stack:
-        word = stack.pop()
-        if word in unopened:
-            stack.extend(reversed(unopened.pop(word)))
-        elif not tree.words[word].silent:
-            sentence.append(word)
-    return tuple(sentence)
+    words = tree.words
+    return tuple([word for word in unfolded(dict(orders)) if not words[word].silent])
 
 
 def projective_order(tree: Tree, order: Sequence[int]) -> tuple[int, ...]:

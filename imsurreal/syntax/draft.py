@@ -53,6 +53,12 @@ class Draft:
         return spans
 
     @property
+    def first_words(self) -> list[int]:
+        """For each token, the number of its first word."""
+        order = self.sequence
+        return [order[span.start] for span in self.spans] if self.contractions else list(order)
+
+    @property
     def tokens(self) -> list[str]:
         tokens = list(self.words)
         for token in reversed(self.contractions or ()):

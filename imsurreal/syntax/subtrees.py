@@ -1,18 +1,17 @@
 """Telling identical subtrees, and pairing off those that are only alike."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
+
+from imsurreal.syntax.walks import breadth_first, dependents_of
 
 
 def levels_of(heads: Sequence[int]) -> tuple[list[list[int]], list[list[int]]]:
     """The words at each depth, and each word's dependents. A word in a cycle is at no depth."""
-    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]  # the last entry, number -1, lists the roots
-    for word, head in enumerate(heads):
-        dependents[head].append(word)
-    levels = [dependents.pop()]
-    while below := [dependent for word in levels[-1] for dependent in dependents[word]]:
-        levels.append(below)
-    return levels, dependents
+    *dependents, roots = dependents_of(heads)
+    walk, bounds = breadth_first(roots, dependents)
+    return [walk[start:end] for start, end in pairwise(bounds)], dependents
 
 
 def subtree_kinds(labels: Sequence[Any], heads: Sequence[int], known: dict[Hashable, int] | None = None) -> list[int]:

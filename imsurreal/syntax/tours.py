@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from imsurreal.syntax.domains import combine, domains, positions, spoken
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.walks import by_head
 
 Ranking = list[tuple[float, list[int]]]  # scores and orders of one tour, best first
 
@@ -16,7 +17,7 @@ class TourLayout:
     def __init__(self, tree: Tree, *, whole: bool) -> None:
         self.tree, self._whole = tree, whole
         self.tours = [tour for tour in [spoken(tree)] if len(tour) > 1] if whole else domains(tree)
-        self.sizes = [len(tour) for tour in self.tours]
+        self.sizes = list(map(len, self.tours))
         self.words = [word for tour in self.tours for word in tour]
         self.marks = [tree.words[word].lin for word in self.words]
         if whole:
@@ -35,7 +36,7 @@ class TourLayout:
         return [sorted(range(len(tour)), key=[places[word] for word in tour].__getitem__) for tour in self.tours]
 
     def draft(self, orders: Sequence[Sequence[int]]) -> Draft:
-        ordered = {tour[0]: [tour[index] for index in order] for tour, order in zip(self.tours, orders)}
+        ordered = by_head(self.tours, orders)
         if self._whole:
             return Draft(self.tree, tuple(ordered[self.words[0]] if ordered else spoken(self.tree)))
         return Draft(self.tree, combine(self.tree, ordered))

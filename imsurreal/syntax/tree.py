@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Literal
 
 from imsurreal.errors import InputError
-from imsurreal.syntax.subtrees import levels_of, subtree_kinds
+from imsurreal.syntax.subtrees import subtree_kinds
+from imsurreal.syntax.walks import breadth_first, dependents_of, renumbered, subtree_sizes
 from imsurreal.syntax.word import ADDED, Word, checked_words
 
 __all__ = ["ADDED", "DEEP_RELATIONS", "Track", "Tree", "Word", "build_tree"]
@@ -44,16 +45,11 @@ class Tree:
         self.words = tuple(words)
         self.heads = tuple(heads)  # -1 for the root
         self.sent_id = sent_id
-        self.dependents: list[list[int]] = [[] for _ in words]
-        for word in range(1, len(heads)):
-            self.dependents[heads[word]].append(word)
+        self.dependents = dependents_of(heads)[:-1]
         if by_content:
             _sort_siblings(self.dependents, words, heads)
-        self.walk, level = [0], [0]  # `walk` lists the words level by level
-        self.levels = [0, 1]  # those at depth d are walk[levels[d] : levels[d + 1]]
-        while level := [dependent for word in level for dependent in self.dependents[word]]:
-            self.walk += level
-            self.levels.append(len(self.walk))
+        # `walk` lists the words level by level: those at depth d are walk[levels[d] : levels[d + 1]].
+        self.walk, self.levels = breadth_first([0], self.dependents)
         return self
 
     def __len__(self) -> int:
@@ -78,10 +74,7 @@ class Tree:
 
     def sizes(self) -> list[int]:
         """The number of words in each word's subtree."""
-        sizes = [1] * len(self.words)
-        for word in range(len(sizes) - 1, 0, -1):
-            sizes[self.heads[word]] += sizes[word]
-        return sizes
+        return subtree_sizes(self.heads)
 
     def with_words(self, words: Iterable[Word]) -> "Tree":
         """The same arcs and numbers over other words."""
@@ -100,8 +93,8 @@ class Tree:
 
     def as_walked(self) -> tuple["Tree", list[int]]:
         """A copy numbered in the order of `walk`, and each word's number there."""
-        numbers = _inverse(self.walk)
-        words, heads = [self.words[word] for word in self.walk], _renumbered_heads(self.heads, self.walk, numbers)
+        numbers, heads = renumbered(self.walk, self.heads)
+        words = [self.words[word] for word in self.walk]
         return Tree.__new__(Tree)._link(words, heads, self.sent_id, by_content=False), numbers
 
     def _derived(self, words: Sequence[Word], heads: Sequence[int]) -> "Tree":
@@ -114,10 +107,10 @@ def build_tree(words: Sequence[Word], heads: Sequence[int], sent_id: str | None 
     `heads` holds row indices, -1 for a root. Further roots become dependents of the first in content order.
     """
     words, heads = _checked_rows(words, heads)
-    levels, dependents = levels_of(heads)
-    if sum(map(len, levels)) < len(words):
+    *dependents, roots = dependents_of(heads)
+    if len(breadth_first(roots, dependents)[0]) < len(words):
         raise InputError("the heads form a cycle; they are indices counted from 0, with -1 for the root")
-    root, *others = roots = levels[0]
+    root, *others = roots
     if others:
         root = min(roots, key=subtree_kinds(words, heads).__getitem__)
         words = [word._replace(lin=0) if head < 0 else word for word, head in zip(words, heads)]
@@ -129,13 +122,12 @@ def build_tree(words: Sequence[Word], heads: Sequence[int], sent_id: str | None 
         if any(row == root or dependents[row] for row in added):
             raise InputError(f"a {ADDED} word must hang from a word of the deep tree, and be a leaf")
         # The given words are numbered as if they were alone, or their numbers would hint at the answer.
-        added = [row for row in _walk(root, dependents) if words[row].added]
+        added = [row for row in breadth_first([root], dependents)[0] if words[row].added]
         dependents = [[row for row in below if not words[row].added] for below in dependents]
         _sort_siblings(dependents, [None if word.added else word for word in words], heads)
-    rows = _walk(root, dependents) + added
-    numbers = _inverse(rows)
-    words, heads = [words[row] for row in rows], _renumbered_heads(heads, rows, numbers)
-    return Tree.__new__(Tree)._link(words, heads, sent_id, by_content=bool(added)), numbers
+    rows = breadth_first([root], dependents)[0] + added
+    numbers, heads = renumbered(rows, heads)
+    return Tree.__new__(Tree)._link([words[row] for row in rows], heads, sent_id, by_content=bool(added)), numbers
 
 
 def _checked_rows(words: Iterable[Word], heads: Iterable[int]) -> tuple[list[Word], list[int]]:
@@ -158,21 +150,3 @@ def _sort_siblings(dependents: list[list[int]], words: Sequence[Word | None], he
             if keys is words and len(set(map(words.__getitem__, siblings))) < len(siblings):
                 keys = subtree_kinds(words, heads)
             siblings.sort(key=keys.__getitem__)  # type: ignore[arg-type]
-
-
-def _walk(root: int, dependents: list[list[int]]) -> list[int]:
-    rows = [root]
-    for row in rows:
-        rows += dependents[row]
-    return rows
-
-
-def _inverse(rows: Sequence[int]) -> list[int]:
-    numbers = [0] * len(rows)
-    for number, row in enumerate(rows):
-        numbers[row] = number
-    return numbers
-
-
-def _renumbered_heads(heads: Sequence[int], rows: Sequence[int], numbers: Sequence[int]) -> list[int]:
-    return [-1] + [numbers[heads[row]] for row in rows[1:]]

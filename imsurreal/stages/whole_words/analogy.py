@@ -80,19 +80,30 @@ class Analogy:
         self._groups = [(key, tags[int(key.split()[0])], key.split()[1]) for key in self._examples]
         self._separator = separator
         self._overlap = lru_cache(maxsize=8192)(self._overlap_of)
-        self._endings = lru_cache(maxsize=None)(self._index)
+        self._branches = lru_cache(maxsize=50_000)(self._branches_of)
+        self._scripts_with = lru_cache(maxsize=100_000)(self._count_scripts)
         self._sources = lru_cache(maxsize=8192)(self._similar)
         self._pooled = lru_cache(maxsize=50_000)(self._pool)
         self.never_changes = lru_cache(maxsize=8192)(self._never_changes)
 
-    def _index(self, key: str) -> dict[str, Counter[int]]:
-        """The scripts of one tag and shape, by each ending of their lemmas."""
-        index: dict[str, Counter[int]] = defaultdict(Counter)
-        for line, count in Counter(self._examples[key].split("\n")).items():
-            script, _, ending = line.partition("\t")
-            for start in range(len(ending) + 1):
-                index[ending[start:]][int(script)] += count
-        return dict(index)
+    def _branches_of(self, key: str, ending: str) -> dict[str, list[str]]:
+        """The examples with an ending, by the letter before it. Only the endings that words ask for are sorted out."""
+        branches, place = defaultdict(list), -1 - len(ending)
+        for line in self._lines(key, ending):
+            branches[line[place]].append(line)
+        return branches
+
+    def _lines(self, key: str, ending: str) -> list[str]:
+        if not ending:
+            return self._examples[key].split("\n")
+        if not self._scripts_with(key, ending[1:]):
+            return []
+        return self._branches(key, ending[1:]).get(ending[0], [])
+
+    def _count_scripts(self, key: str, ending: str) -> dict[int, int]:
+        """The scripts of one tag and shape whose lemmas have this ending."""
+        counts = Counter([line[: line.index("\t")] for line in self._lines(key, ending)])
+        return {int(script): count for script, count in counts.items()}
 
     def _similar(self, tag: Tag, shape: str) -> list[tuple[float, str]]:
         """The groups of examples that a word may follow, each with its weight, the heaviest first."""
@@ -112,7 +123,7 @@ class Analogy:
     def _pool(self, tag: Tag, shape: str, ending: str) -> dict[int, float]:
         pooled = defaultdict[int, float](float)
         for weight, key in self._sources(tag, shape):
-            for script, count in self._endings(key).get(ending, {}).items():
+            for script, count in self._scripts_with(key, ending).items():
                 pooled[script] += weight * count
         return dict(sorted(pooled.items(), key=lambda item: -item[1])[:_MOST_SCRIPTS])
 
@@ -160,7 +171,7 @@ class Analogy:
             chances = {script: (counts.get(script, 0) + chances.get(script, 0)) / total for script in chances | counts}
             endings |= dict.fromkeys(counts, length)
         exact = [key for key, weight in weights.items() if weight == 1]
-        in_tag = self._endings(exact[0])[""] if exact else Counter()
+        in_tag = self._scripts_with(exact[0], "") if exact else {}
         guesses: dict[str, Guess] = {}
         for script, chance in sorted(chances.items(), key=lambda item: -item[1]):
             form = forms[script] or lemma
@@ -168,6 +179,6 @@ class Analogy:
                 guesses[form] = guesses[form]._replace(chance=guesses[form].chance + chance)
             else:
                 left_out = sum(script == each and f"{number} {shape}" in exact for number, each in without)
-                lemmas = max(0, in_tag[script] - left_out)  # a slip was never among the examples
+                lemmas = max(0, in_tag.get(script, 0) - left_out)  # a slip was never among the examples
                 guesses[form] = Guess(script, chance, endings[script], lemmas)
         return guesses

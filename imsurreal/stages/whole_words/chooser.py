@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, as_array, recut, take
 from imsurreal.nn.training_mode import TrainingMode, drop
@@ -35,10 +36,10 @@ def cue_vocabulary(cues: Iterable[str]) -> list[str]:
 
 class Chooser:
     def __init__(self, weights: Weights, word_cues: list[str], form_cues: list[str], context_size: int) -> None:
-        self._word_numbers = {cue: number for number, cue in enumerate(word_cues, 1)}
-        self._form_numbers = {cue: number for number, cue in enumerate(form_cues, 1)}
-        self._words = weights.embeddings("chooser.words", len(word_cues) + 1, _WORD_SIZE)
-        self._forms = weights.embeddings("chooser.forms", len(form_cues) + 1, _FORM_SIZE)
+        self._word_numbers = dict(zip(word_cues, range(1, len(word_cues) + 1)))
+        self._form_numbers = dict(zip(form_cues, range(1, len(form_cues) + 1)))
+        self._words = weights.large_embeddings("chooser.words", len(word_cues) + 1, _WORD_SIZE)
+        self._forms = weights.large_embeddings("chooser.forms", len(form_cues) + 1, _FORM_SIZE)
         self._context = Linear(weights, "chooser.context", context_size, _WORD_SIZE)
         self._query = Linear(weights, "chooser.query", _WORD_SIZE, _FORM_SIZE)
         self._gate = Linear(weights, "chooser.gate", _WORD_SIZE, _FORM_SIZE)
@@ -88,7 +89,7 @@ def _priors(choices: Sequence[Choice]) -> NDArray[np.float32]:
     return np.array([prior for choice in choices for prior in choice.priors], np.float32)
 
 
-def _summed(table: dy.LookupParameters, cues: list[int], count: int) -> dy.Expression:
+def _summed(table: Embeddings, cues: list[int], count: int) -> dy.Expression:
     """The sums of `count` equal runs of embeddings."""
-    size, run = table.shape()[1], len(cues) // count
-    return dy.reshape(dy.lookup_batch(table, cues), (size, run), count) * dy.ones(run)
+    run = len(cues) // count
+    return dy.reshape(table(cues), (table.size, run), count) * dy.ones(run)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 LENGTHS = (2, 3, 4, 5)
 _END = " "
@@ -23,12 +24,20 @@ def letter_tables(forms: Iterable[str]) -> dict[str, str]:
 
 class Letters:
     def __init__(self, tables: dict[str, str]) -> None:
-        self._once, self._often = (frozenset(tables[name].split("\t")) for name in ("once", "often"))
+        self._tables = tables
+
+    @cached_property
+    def _once(self) -> frozenset[str]:
+        return frozenset(self._tables["once"].split("\t"))
+
+    @cached_property
+    def _often(self) -> frozenset[str]:
+        return frozenset(self._tables["often"].split("\t"))
 
     def strange_runs(self, lemma: str, form: str, hidden: str) -> list[int]:
         """For each length, the runs that the form has, but not its lemma nor any word other than the `hidden` one."""
         counts = []
         for length in LENGTHS:
-            rare = _runs(form, length) - _runs(lemma, length) - self._often
-            counts.append(len(rare - (rare & self._once).difference(_runs(hidden, length))))
+            rare = [run for run in _runs(form, length) - self._often if run not in lemma + _END]
+            counts.append(sum([run not in self._once or run in hidden + _END for run in rare]))
         return counts

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from imsurreal.nn.words import CACHED_WORDS
+from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.stages.whole_words.tags import MARKED, Tag, difference, upos_of
 from imsurreal.syntax.spelling import shared_length
 

@@ -13,10 +13,10 @@ from imsurreal.formats.dictionary import Dictionary
 from imsurreal.languages import Language, language_rules
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import GRAPH_LOCK, dy
+from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.nn.layers import take
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
-from imsurreal.nn.words import CACHED_WORDS
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Tables, Treebanks
 from imsurreal.stages.inflect import LONGEST_LEMMA, InflectionBase
@@ -125,8 +125,9 @@ class WholeWordInflection(InflectionBase):
         lemma = self._language.fold(word.lemma)
         return Query(lemma, self._finder.paradigms.as_known(tag_of(word)), shape_of(word, lemma, self._alphabet))
 
-    def _choice_for(self, word: Word) -> Choice | str:
+    def _choice_for(self, lemma: str, upos: str, features: tuple[str, ...]) -> Choice | str:
         """The word's form, or the candidates for it."""
+        word = Word(lemma, upos, "_", features)
         if word.form is not None or len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
         query, users_forms = self._query(word), list[str]()
@@ -202,11 +203,12 @@ class WholeWordInflection(InflectionBase):
 
     def _forms(self, draft: Draft, words: Sequence[Word]) -> tuple[list[str], list[_Doubt]]:
         """The certain forms, with an empty one for each doubt."""
-        found = [self._choice(_bare(words[number])) for number in draft.sequence]
+        lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, draft.sequence))
+        found = list(map(self._choice, lemmas, tags, features))
         forms = [each if isinstance(each, str) else "" for each in found]
         doubts = []
         if doubtful := {place: each for place, each in enumerate(found) if isinstance(each, Choice)}:
-            contexts = take(self._encoder(Draft(draft.tree, draft.order), None), list(doubtful))
+            contexts = self._encoder.at(Draft(draft.tree, draft.order), list(doubtful))
             told = [self._chooser.told(choice, surrounding_cues(draft, place)) for place, choice in doubtful.items()]
             for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
                 word = words[draft.sequence[place]]
