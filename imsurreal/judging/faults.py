@@ -5,14 +5,17 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.punctuation import BRACKETS, Role, roles
+from imsurreal.syntax.tree import Tree
 
 KINDS = ("opening", "ending", "clash", "nesting", "name")
 _MOST_ATTESTED = 0.15  # a fault that the treebank shows in more of the sentences that could have it is no fault there
 NAME_RELATIONS = ("flat", "fixed")
+_RELATION = attrgetter("relation")
 _SPOKEN = re.compile(r"\w")
 
 
@@ -36,11 +39,20 @@ def rare_faults(golds: Iterable[Draft]) -> list[str]:
     return [kind for kind in KINDS if shown[kind] <= _MOST_ATTESTED * possible[kind]]
 
 
+def has_names(tree: Tree) -> bool:
+    return any(map(_is_name_relation, map(_RELATION, tree.words)))
+
+
+@lru_cache(maxsize=1024)
+def _is_name_relation(relation: str) -> bool:
+    return relation.startswith(NAME_RELATIONS)
+
+
 def _mark_faults(draft: Draft) -> Iterator[Fault]:
     order, lemmas = draft.sequence, draft.lemmas
-    found = roles(lemmas)
-    marks = [place for place, role in enumerate(found) if role is not Role.WORD]
-    if not marks or len(marks) == len(order):
+    found, word = roles(lemmas), Role.WORD
+    marks = [place for place, role in enumerate(found) if role is not word]
+    if not marks or len(marks) == len(order) or (marks == [len(order) - 1] and lemmas[-1] in ".!?"):
         return
     if found[0] in (Role.PAUSE, Role.STOP, Role.CLOSING):
         yield Fault("opening", (order[0],))
@@ -56,7 +68,8 @@ def _mark_faults(draft: Draft) -> Iterator[Fault]:
                 yield Fault("clash", tuple(order[left : right + 2]))
             elif _clash(found[left], found[right], lemmas[left], lemmas[right]):
                 yield Fault("clash", (order[left], order[right]))
-    yield from _crossings(draft, found, marks)
+    if Role.CLOSING in found:
+        yield from _crossings(draft, found, marks)
 
 
 _ENDS = ([Role.PAUSE], [Role.STOP])
@@ -105,9 +118,9 @@ def _clause_left_out(draft: Draft, opening: int, closing: int) -> int | None:
 def _name_faults(draft: Draft) -> Iterator[Fault]:
     """A part of a name or a fixed phrase that stands before its head, apart from it, or dangling."""
     tree, order = draft.tree, draft.sequence
-    parts = [word for word in order if word and tree.words[word].relation.startswith(NAME_RELATIONS)]
-    if not parts:
+    if not has_names(tree):
         return
+    parts = [word for word in order if word and tree.words[word].relation.startswith(NAME_RELATIONS)]
     places = {word: place for place, word in enumerate(order)}
     for part in parts:
         head = tree.heads[part]

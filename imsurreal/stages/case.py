@@ -20,7 +20,8 @@ from imsurreal.syntax.spelling import cased_like
 KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 # In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
 _RELUCTANCE = 2.5
-_TELLING = 0.15  # where fewer tokens get a capital, the network would not win by that much
+_TELLING = 0.2  # where fewer tokens get a capital, the network would not win by that much
+_PLAIN_USES = 10  # assumed of every sign, so that an accident makes none
 _USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
 _ADDRESS = re.compile(r".+://|www\.|.+@.+\.|.+\.(com|org|net)\b")
 
@@ -78,7 +79,7 @@ class Casing(Tagger):
                 uses.update(enumerate(signs))
                 if golds[place][0].isupper():
                     capitals.update(enumerate(signs))
-        telling = sorted(sign for sign, count in capitals.items() if count >= _TELLING * (uses[sign] + 1))
+        telling = sorted(sign for sign, count in capitals.items() if count >= _TELLING * (uses[sign] + _PLAIN_USES))
         return [[sign for own, sign in telling if own == kind] for kind in range(3)]
 
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:

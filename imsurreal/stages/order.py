@@ -8,7 +8,7 @@ from itertools import chain
 from operator import getitem
 from typing import ClassVar
 
-from imsurreal.judging.faults import find_faults, rare_faults
+from imsurreal.judging.faults import find_faults, has_names, rare_faults
 from imsurreal.judging.phrases import phrase_table, with_known_phrases
 from imsurreal.judging.repair import FAULT_COST, ORDERS_PER_TOUR, repaired
 from imsurreal.nn.encoder import Encoder
@@ -80,8 +80,12 @@ class Order(Stage):
         return layout.draft(self._chosen_orders(layout) if layout.tours else [])
 
     def _chosen_orders(self, layout: TourLayout) -> list[list[int]]:
-        orders = repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
-        return with_known_phrases(layout, orders, self._phrases) if self._phrases else orders
+        orders = layout.forced_orders()
+        if orders is None:
+            orders = repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
+        if self._phrases and has_names(layout.tree):
+            return with_known_phrases(layout, orders, self._phrases)
+        return orders
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each tour."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 BRACKETS = dict(zip("([{«“（「『《【", ")]}»”）」』》】"))
 _STRAIGHT_QUOTES = ('"', "''", "'")
+_PAIRED = frozenset([*BRACKETS, *BRACKETS.values(), *_STRAIGHT_QUOTES])
 _PAUSE = re.compile(r"[,;:，、；：،؛]")
 _STOP = re.compile(r"[.。।۔]|[!?！？؟]+")
 
@@ -36,10 +37,11 @@ def _own_role(token: str) -> Role:
 def roles(tokens: Sequence[str]) -> list[Role]:
     """Straight quotes open and close by turns."""
     found = list(map(_own_role, tokens))
-    if Role.OPENING in found or Role.CLOSING in found:
-        for pair in BRACKETS.items():
-            if tokens.count(pair[0]) != tokens.count(pair[1]):
-                found = [Role.OTHER if token in pair else role for token, role in zip(tokens, found)]
+    if _PAIRED.isdisjoint(tokens):
+        return found
+    for pair in BRACKETS.items():
+        if tokens.count(pair[0]) != tokens.count(pair[1]):
+            found = [Role.OTHER if token in pair else role for token, role in zip(tokens, found)]
     if Role.OTHER in found:
         for quote in _STRAIGHT_QUOTES:
             places = [place for place, token in enumerate(tokens) if token == quote]
@@ -51,4 +53,7 @@ def roles(tokens: Sequence[str]) -> list[Role]:
 
 def first_word(tokens: Sequence[str]) -> int | None:
     """The place of the first token that is more than a mark."""
-    return next((place for place, token in enumerate(tokens) if any(map(str.isalnum, token))), None)
+    for place, token in enumerate(tokens):
+        if any(map(str.isalnum, token)):
+            return place
+    return None

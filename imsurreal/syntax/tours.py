@@ -16,6 +16,7 @@ class TourLayout:
 
     def __init__(self, tree: Tree, *, whole: bool) -> None:
         self.tree, self._whole = tree, whole
+        self._last: tuple[list[Sequence[int]], Draft] | None = None
         self.tours = [tour for tour in [spoken(tree)] if len(tour) > 1] if whole else domains(tree)
         self.sizes = list(map(len, self.tours))
         self.words = [word for tour in self.tours for word in tour]
@@ -35,7 +36,25 @@ class TourLayout:
         places = positions(self.tree, order)
         return [sorted(range(len(tour)), key=[places[word] for word in tour].__getitem__) for tour in self.tours]
 
+    def forced_orders(self) -> list[list[int]] | None:
+        """The orders, if the marks leave no choice, as for a name with its full stop."""
+        if self._whole or self.anchors.count(-1) > len(self.tours):
+            return None
+        orders = []
+        for tour in self.tours:
+            marks = [0, *(self.tree.words[word].lin for word in tour[1:])]
+            if len(set(marks)) < len(marks):
+                return None
+            orders.append(sorted(range(len(tour)), key=marks.__getitem__))
+        return orders
+
     def draft(self, orders: Sequence[Sequence[int]]) -> Draft:
+        """The last one is kept, since a judge has often seen the very orders that are chosen."""
+        if self._last is None or self._last[0] != orders:
+            self._last = list(orders), self._combined(orders)
+        return self._last[1]
+
+    def _combined(self, orders: Sequence[Sequence[int]]) -> Draft:
         ordered = by_head(self.tours, orders)
         if self._whole:
             return Draft(self.tree, tuple(ordered[self.words[0]] if ordered else spoken(self.tree)))

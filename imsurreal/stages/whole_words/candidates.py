@@ -11,7 +11,7 @@ from imsurreal.stages.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER,
 from imsurreal.stages.whole_words.letters import Letters
 from imsurreal.stages.whole_words.paradigms import Entry, Paradigms
 from imsurreal.stages.whole_words.scripts import COPY, apply_script, find_script
-from imsurreal.stages.whole_words.tags import MARKED, Tag, difference, upos_of
+from imsurreal.stages.whole_words.tags import Tag, difference, marked_features, upos_of
 from imsurreal.syntax.word import Word
 
 _MOST_GUESSES = 20
@@ -39,10 +39,11 @@ class Candidates(NamedTuple):
 
 def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
     lemma = word.lemma
-    if any(map(str.isdigit, lemma)):
-        return NUMBER
-    if not any(map(str.isalpha, lemma)) or not (lemma[-1].isalpha() or folded[-1] in alphabet):
-        return SIGN
+    if not lemma.isalpha():
+        if any(map(str.isdigit, lemma)):
+            return NUMBER
+        if not any(map(str.isalpha, lemma)) or not (lemma[-1].isalpha() or folded[-1] in alphabet):
+            return SIGN
     if "Foreign=Yes" in word.features or word.upos == "X" or (folded[-1].islower() and folded[-1] not in alphabet):
         return FOREIGN
     if (len(lemma) > 1 and lemma[-1].isupper()) or ("Abbr=Yes" in word.features) or "." in lemma:
@@ -61,16 +62,26 @@ class CandidateFinder:
     def find(self, query: Query, extra_forms: Sequence[str] = ()) -> Candidates:
         """`extra_forms` are offered wherever there is a choice."""
         entries = self.paradigms.entries(query.lemma)
-        marked = {feature for feature in query.tag if feature.startswith(MARKED)}
+        marked = marked_features(query.tag)
         if marked and not any(marked.intersection(self.paradigms.tags[entry.tag]) for entry in entries):
             # Slang and abbreviations follow no rule, so a word that has none is written plainly.
             query = query._replace(tag=tuple(feature for feature in query.tag if feature not in marked))
-        if upos_of(query.tag) in ("AUX", "VERB") and entries and not self.paradigms.votes(query.tag, entries):
+        fitting = self.paradigms.fitting_forms(query.tag, entries)
+        if len(fitting) == 1 and self._is_settled(query, *fitting):
+            return Candidates(list(fitting))
+        if upos_of(query.tag) in ("AUX", "VERB") and entries and not fitting:
             # A verb has the same forms as an auxiliary, and dictionaries list it only once.
             other = tuple(sorted({"UPOS=AUX", "UPOS=VERB"}.symmetric_difference(query.tag)))
-            if self.paradigms.votes(other, entries):
+            if self.paradigms.fitting_forms(other, entries):
                 query = query._replace(tag=other)
         return self._find(query, entries, extra_forms=extra_forms)
+
+    def _is_settled(self, query: Query, form: str) -> bool:
+        """Whether the one known form that fits needs no votes. Most words are of this kind."""
+        lemma, tag, shape = query
+        if self.paradigms.doubt(tag) > _SLIGHT_DOUBT:
+            return False
+        return (form == lemma and not self._separator) or not self._analogy.never_changes(tag, shape)
 
     def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
         """The candidates had the treebank lacked one use of the form; or, `at_all`, had no source a form that fits."""

@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from imsurreal.nn.features import CACHED_WORDS
-from imsurreal.stages.whole_words.tags import MARKED, Tag, difference, upos_of
+from imsurreal.stages.whole_words.tags import Tag, difference, marked_features, upos_of
 from imsurreal.syntax.spelling import shared_length
 
 _LEAST_LEMMAS = 3  # behind a figure for two tags
@@ -104,6 +104,13 @@ def _packed(lemma: str, entries: Iterable[Entry]) -> str:
     return "\n".join(lines)
 
 
+@lru_cache(maxsize=4096)
+def _unpacked(packed: str) -> tuple[tuple[int, int, int, str], ...]:
+    """Many lemmas have the very same lines."""
+    rows = [line.split("\t", 3) for line in packed.split("\n")] if packed else []
+    return tuple([(int(tag), int(uses), int(cut), added) for tag, uses, cut, added in rows])
+
+
 def _doubts(entries: Mapping[str, Sequence[Entry]], size: int) -> list[float]:
     """For each tag, the chance that two uses of one lemma differ in form, averaged over the lemmas that recur."""
     chances: list[list[float]] = [[] for _ in range(size)]
@@ -151,14 +158,16 @@ class Paradigms:
         self.nearest = lru_cache(maxsize=8192)(self._nearest)
         self.as_known = lru_cache(maxsize=8192)(self._as_known)
         self._alike = lru_cache(maxsize=None)(self._alike_row)
+        self.doubt = lru_cache(maxsize=8192)(self._doubt)
         self._rank = lru_cache(maxsize=100_000)(self._rank_of)
 
     def _entries(self, lemma: str) -> list[Entry]:
         """The treebank's entries, the most used first within a tag, and then the dictionary's."""
         pattern = self._tables["listed"].get(lemma)
-        packed = [self._tables["attested"].get(lemma), None if pattern is None else self._tables["patterns"][pattern]]
-        rows = (line.split("\t", 3) for lines in packed if lines for line in lines.split("\n"))
-        return [Entry(int(tag), lemma[: len(lemma) - int(cut)] + added, int(uses)) for tag, uses, cut, added in rows]
+        rows = _unpacked(self._tables["attested"].get(lemma, ""))
+        if pattern is not None:
+            rows += _unpacked(self._tables["patterns"][pattern])
+        return [Entry(tag, lemma[: len(lemma) - cut] + added, uses) for tag, uses, cut, added in rows]
 
     def _as_known(self, tag: Tag) -> Tag:
         """The tag without the features that no known form has a word for."""
@@ -183,7 +192,7 @@ class Paradigms:
     def knows_class(self, tag: Tag) -> bool:
         return f"UPOS={upos_of(tag)}" in self._known_features
 
-    def doubt(self, tag: Tag) -> float:
+    def _doubt(self, tag: Tag) -> float:
         """How often one lemma has two forms in this tag. It is high where the features leave much to the context."""
         return self._tables["doubt"][self.nearest(tag, attested=True)]
 
@@ -204,7 +213,7 @@ class Paradigms:
     def _rank_of(self, tag: Tag, other: int, listed: bool) -> tuple[float, ...] | None:
         """How well an entry's tag stands for the wanted one, lower being better; None if it does not."""
         conflicts, missing, extra = difference(tag, self.tags[other])
-        if any(feature.startswith(MARKED) and feature not in tag for feature in self.tags[other]):
+        if not marked_features(self.tags[other]) <= marked_features(tag):
             return None
         likeness = self.likeness(tag, other)
         if conflicts:
@@ -215,6 +224,10 @@ class Paradigms:
         else:
             fits = likeness >= _ALIKE or not missing + extra
         return (conflicts, missing, -round(likeness or 1, 1), extra) if fits else None
+
+    def fitting_forms(self, tag: Tag, entries: Sequence[Entry]) -> set[str]:
+        rank = self._rank
+        return {form for other, form, uses in entries if rank(tag, other, not uses)}
 
     def votes(self, tag: Tag, entries: Sequence[Entry]) -> Counter[str]:
         """The forms of those entries that fit the tag best, each with the weight behind it."""

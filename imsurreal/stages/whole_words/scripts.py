@@ -44,11 +44,14 @@ def find_script(lemma: str, form: str, separator: str = "") -> Script:
 
 def _matches(lemma: str, form: str) -> list[tuple[int, int, int]]:
     """Where the stretches that stay begin in the lemma and in the form, and their lengths."""
-    from rapidfuzz.distance import Indel
-
     shared = shared_length(lemma, form)
     if shared < _SHORTEST_MATCH and lemma in form:
         return [(0, form.index(lemma), len(lemma))]
+    stretches = (lemma[start : start + _SHORTEST_MATCH] for start in range(shared, len(lemma) - _SHORTEST_MATCH + 1))
+    if not any(stretch in form[shared:] for stretch in stretches):
+        return [(0, 0, shared)] if shared else []
+    from rapidfuzz.distance import Indel  # slow to import, and seldom needed
+
     blocks = Indel.opcodes(lemma[shared:], form[shared:]).as_matching_blocks()
     later = [(shared + start, shared + form_start, size) for start, form_start, size in blocks]
     later = [block for block in later if block[2] >= _SHORTEST_MATCH]

@@ -29,6 +29,11 @@ def tag_of(word: Word) -> Tag:
     return make_tag(word.upos, word.features)
 
 
+@lru_cache(maxsize=8192)
+def marked_features(tag: Tag) -> frozenset[str]:
+    return frozenset(feature for feature in tag if feature.startswith(MARKED))
+
+
 def upos_of(tag: Tag) -> str:
     return by_name(tag).get("UPOS", "_")
 
@@ -44,4 +49,9 @@ def difference(wanted: Tag, other: Tag) -> Difference:
 
 
 def differing_names(one: Tag, other: Tag) -> frozenset[str]:
-    return frozenset([feature.partition("=")[0] for feature in set(one).symmetric_difference(other)])
+    return frozenset(map(_name_of, set(one).symmetric_difference(other)))
+
+
+@lru_cache(maxsize=8192)
+def _name_of(feature: str) -> str:
+    return feature.partition("=")[0]
