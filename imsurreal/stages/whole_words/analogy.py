@@ -1,14 +1,16 @@
 """The scripts that an unknown word may follow: those of words that end alike, in the same tag or in similar ones."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import combinations
+from functools import cache, lru_cache
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from imsurreal.stages.whole_words.endings import Examples, pooled_scripts, script_chances
 from imsurreal.stages.whole_words.paradigms import Counts
-from imsurreal.stages.whole_words.scripts import COPY, Script, apply_script, find_script, script_from_json
+from imsurreal.stages.whole_words.scripts import COPY, Script, find_script, script_from_json
 from imsurreal.stages.whole_words.tags import Tag, differing_names, upos_of
 
 LONGEST_ENDING = 6
@@ -71,61 +73,49 @@ def _overlaps(by_tag: dict[Tag, Counter[int]]) -> dict[str, float]:
     return {key: round((sums[key] + _UNKNOWN_OVERLAP) / (weights[key] + 1), 3) for key in sorted(sums)}
 
 
+class _Groups:
+    """The groups of examples, one for each tag and shape, in arrays by which a word is compared with all at once."""
+
+    def __init__(self, keys: list[str], tags: Sequence[Tag], overlaps: dict[str, float]) -> None:
+        self._keys, self._overlaps = keys, overlaps
+        self._shapes = np.array([SHAPES.index(key.split()[1]) for key in keys], int)
+        self._numbers = {feature: number for number, feature in enumerate(sorted(set(chain(*tags))), 1)}
+        self._names = sorted({feature.partition("=")[0] for feature in self._numbers} | {"UPOS"})
+        columns = [self._values(tags[int(key.split()[0])]) for key in keys]
+        self._values_by_name = np.array(columns, int).reshape(-1, len(self._names)).T.copy()
+
+    def _values(self, tag: Tag) -> list[int]:
+        """For each name, the number of the tag's feature: 0 if it has none, and -1 if that is unknown."""
+        numbers = {feature.partition("=")[0]: self._numbers.get(feature, -1) for feature in tag}
+        return [numbers.get(name, 0) for name in self._names]
+
+    def similar(self, tag: Tag, shape: str) -> list[tuple[float, str]]:
+        """The groups that a word may follow, each with its weight, the heaviest first."""
+        upos, differ = upos_of(tag), self._values_by_name != np.array(self._values(tag))[:, None]
+        overlaps = np.array([self._overlaps.get(f"{upos} {name}", _UNKNOWN_OVERLAP) for name in self._names])
+        weights = np.where(differ, overlaps[:, None], 1.0).prod(axis=0)
+        weights[differ[self._names.index("UPOS")]] *= _UNKNOWN_OVERLAP
+        is_same = self._shapes == SHAPES.index(shape)
+        weights = weights**2 * np.where(is_same, 1, _UNKNOWN_OVERLAP)
+        allowed = np.flatnonzero(self._shapes <= SHAPES.index(NAME) if shape in (WORD, NAME) else is_same)
+        best = allowed[np.argsort(-weights[allowed], kind="stable")[:_SIMILAR_TAGS]].tolist()
+        return [(float(weights[group]), self._keys[group]) for group in best]
+
+
 class Analogy:
     def __init__(self, tables: dict[str, Any], tags: Sequence[Tag], separator: str) -> None:
         self.scripts = list(map(script_from_json, tables["scripts"]))
         self.numbers = {script: number for number, script in enumerate(self.scripts)}
         self._examples: dict[str, str] = tables["examples"]
-        self._overlaps: dict[str, float] = tables["overlaps"]
-        self._groups = [(key, tags[int(key.split()[0])], key.split()[1]) for key in self._examples]
         self._separator = separator
-        self._overlap = lru_cache(maxsize=8192)(self._overlap_of)
-        self._branches = lru_cache(maxsize=50_000)(self._branches_of)
-        self._scripts_with = lru_cache(maxsize=100_000)(self._count_scripts)
-        self._sources = lru_cache(maxsize=8192)(self._similar)
+        self._indexed = cache(lambda key: Examples(self._examples[key].split("\n")))
+        self._sources = lru_cache(maxsize=8192)(_Groups(list(self._examples), tags, tables["overlaps"]).similar)
         self._pooled = lru_cache(maxsize=50_000)(self._pool)
         self.never_changes = lru_cache(maxsize=8192)(self._never_changes)
 
-    def _branches_of(self, key: str, ending: str) -> dict[str, list[str]]:
-        """The examples with an ending, by the letter before it. Only the endings that words ask for are sorted out."""
-        branches, place = defaultdict(list), -1 - len(ending)
-        for line in self._lines(key, ending):
-            branches[line[place]].append(line)
-        return branches
-
-    def _lines(self, key: str, ending: str) -> list[str]:
-        if not ending:
-            return self._examples[key].split("\n")
-        if not self._scripts_with(key, ending[1:]):
-            return []
-        return self._branches(key, ending[1:]).get(ending[0], [])
-
-    def _count_scripts(self, key: str, ending: str) -> dict[int, int]:
-        """The scripts of one tag and shape whose lemmas have this ending."""
-        counts = Counter([line[: line.index("\t")] for line in self._lines(key, ending)])
-        return {int(script): count for script, count in counts.items()}
-
-    def _similar(self, tag: Tag, shape: str) -> list[tuple[float, str]]:
-        """The groups of examples that a word may follow, each with its weight, the heaviest first."""
-        upos, weighted = upos_of(tag), []
-        for key, other, other_shape in self._groups:
-            if other_shape == shape or (shape in (WORD, NAME) and other_shape in (WORD, NAME)):
-                weight = self._overlap(upos, differing_names(tag, other))
-                weighted.append((weight**2 * (1 if other_shape == shape else _UNKNOWN_OVERLAP), key))
-        weighted.sort(key=lambda entry: -entry[0])
-        return weighted[:_SIMILAR_TAGS]
-
-    def _overlap_of(self, upos: str, names: frozenset[str]) -> float:
-        """How far two tags that differ in these features use the same scripts."""
-        weight = math.prod(self._overlaps.get(f"{upos} {name}", _UNKNOWN_OVERLAP) for name in sorted(names))
-        return weight * _UNKNOWN_OVERLAP if "UPOS" in names else weight
-
     def _pool(self, tag: Tag, shape: str, ending: str) -> dict[int, float]:
-        pooled = defaultdict[int, float](float)
-        for weight, key in self._sources(tag, shape):
-            for script, count in self._scripts_with(key, ending).items():
-                pooled[script] += weight * count
-        return dict(sorted(pooled.items(), key=lambda item: -item[1])[:_MOST_SCRIPTS])
+        sources = [(weight, self._indexed(key)) for weight, key in self._sources(tag, shape)]
+        return pooled_scripts(sources, ending, _MOST_SCRIPTS)
 
     def _never_changes(self, tag: Tag, shape: str) -> bool:
         """Whether words of this tag and shape are written as their lemmas are. A name is judged by names alone."""
@@ -149,36 +139,19 @@ class Analogy:
     def guesses(self, lemma: str, tag: Tag, shape: str, without: Sequence[tuple[int, int]] = ()) -> dict[str, Guess]:
         """The forms that scripts give. Training leaves out the examples `without`, each a tag and a script."""
         weights = {key: weight for weight, key in self._sources(tag, shape)}
-        own = defaultdict[int, float](float)
+        own: dict[int, float] = {}
         for number, script in without:
-            own[script] += weights.get(f"{number} {shape}", 0.0)
-        forms = {
-            script: apply_script(self.scripts[script], lemma, self._separator)
-            for script in self._pooled(tag, shape, "")
-        }
-        chances, endings = dict[int, float](), dict[int, int]()
-        for length in range(min(len(lemma), LONGEST_ENDING) + 1):
-            counts = {}
-            for script, count in self._pooled(tag, shape, lemma[len(lemma) - length :]).items():
-                if script not in forms:
-                    forms[script] = apply_script(self.scripts[script], lemma, self._separator)
-                if forms[script] and count - own.get(script, 0.0) > 1e-9:
-                    counts[script] = count - own.get(script, 0.0)
-            if not counts:
-                break
-            # Each longer ending overrules the shorter ones by the weight of its examples.
-            total = sum(counts.values()) + (1 if chances else 0)
-            chances = {script: (counts.get(script, 0) + chances.get(script, 0)) / total for script in chances | counts}
-            endings |= dict.fromkeys(counts, length)
+            own[script] = own.get(script, 0.0) + weights.get(f"{number} {shape}", 0.0)
+        lengths = range(min(len(lemma), LONGEST_ENDING) + 1)
+        pools = (self._pooled(tag, shape, lemma[len(lemma) - length :]) for length in lengths)
         exact = [key for key, weight in weights.items() if weight == 1]
-        in_tag = self._scripts_with(exact[0], "") if exact else {}
+        in_tag = self._indexed(exact[0]).scripts if exact else {}
+        left_out = [script for number, script in without if f"{number} {shape}" in exact]
         guesses: dict[str, Guess] = {}
-        for script, chance in sorted(chances.items(), key=lambda item: -item[1]):
-            form = forms[script] or lemma
+        for script, form, chance, ending in script_chances(pools, self.scripts, lemma, self._separator, own):
             if form in guesses:
                 guesses[form] = guesses[form]._replace(chance=guesses[form].chance + chance)
             else:
-                left_out = sum(script == each and f"{number} {shape}" in exact for number, each in without)
-                lemmas = max(0, in_tag.get(script, 0) - left_out)  # a slip was never among the examples
-                guesses[form] = Guess(script, chance, endings[script], lemmas)
+                lemmas = max(0, in_tag.get(script, 0) - left_out.count(script))  # a slip was never among the examples
+                guesses[form] = Guess(script, chance, ending, lemmas)
         return guesses

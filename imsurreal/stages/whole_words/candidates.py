@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from imsurreal.languages import Language
 from imsurreal.stages.whole_words import cues
 from imsurreal.stages.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy
+from imsurreal.stages.whole_words.endings import apply_script
 from imsurreal.stages.whole_words.letters import Letters
 from imsurreal.stages.whole_words.paradigms import Entry, Paradigms
-from imsurreal.stages.whole_words.scripts import COPY, apply_script, find_script
+from imsurreal.stages.whole_words.scripts import COPY, find_script
 from imsurreal.stages.whole_words.tags import Tag, difference, marked_features, upos_of
 from imsurreal.syntax.word import Word
 
@@ -150,7 +151,7 @@ class CandidateFinder:
                 *cues.vote_cues(form, votes),
                 *self._known_cues(tag, form, entries),
                 cues.stem_cue(lemma, form, known_forms),
-                *cues.letter_cues(self._letters.strange_runs(lemma, form, hidden)),
+                *cues.letter_cues(*self._letters.strange_runs(lemma, form, hidden)),
                 cues.listed_cue(form in self._word_list),
             ]
             for form in forms

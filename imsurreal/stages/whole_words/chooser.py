@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
+from imsurreal.nn.indices import end_to_end
 from imsurreal.nn.layers import Linear, as_array, recut, take
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
@@ -46,21 +47,22 @@ class Chooser:
         self._output = Linear(weights, "chooser.output", _FORM_SIZE, 1, bias=False)
 
     def choice(self, candidates: Candidates) -> Choice:
-        word_cues = [self._word_numbers.get(cue, 0) for cue in candidates.word_cues]
-        form_cues = [self._form_numbers.get(cue, 0) for cue in chain(*candidates.form_cues)]
+        word_cues = list(map(self._word_numbers.get, candidates.word_cues, repeat(0)))
+        form_cues = list(map(self._form_numbers.get, chain(*candidates.form_cues), repeat(0)))
         return Choice(candidates.forms, word_cues, form_cues, candidates.priors)
 
     def told(self, choice: Choice, word_cues: list[str]) -> Choice:
         """The choice with further cues, which hold for one sentence."""
-        return choice._replace(word_cues=[*choice.word_cues, *(self._word_numbers.get(cue, 0) for cue in word_cues)])
+        cues = [*choice.word_cues, *map(self._word_numbers.get, word_cues, repeat(0))]
+        return Choice(choice.forms, cues, choice.form_cues, choice.priors)
 
     def _corrections(
         self, contexts: dy.Expression, choices: Sequence[Choice], training: TrainingMode | None
     ) -> dy.Expression:
         """What the network adds to the priors: (1, the candidates of all words)."""
         owners = [owner for owner, choice in enumerate(choices) for _ in choice.forms]
-        words = _summed(self._words, [cue for choice in choices for cue in choice.word_cues], len(choices))
-        forms = _summed(self._forms, [cue for choice in choices for cue in choice.form_cues], len(owners))
+        words = _summed(self._words, end_to_end([choice.word_cues for choice in choices]), len(choices))
+        forms = _summed(self._forms, end_to_end([choice.form_cues for choice in choices]), len(owners))
         hidden = drop(dy.tanh(drop(words, training) + self._context(contexts)), training)
         fit = dy.dot_product(take(self._query(hidden), owners), forms)
         return fit + self._output(dy.tanh(take(self._gate(hidden), owners) + forms))

@@ -6,10 +6,10 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from imsurreal.stages.whole_words.analogy import LONGEST_ENDING, Guess
+from imsurreal.stages.whole_words.endings import longest_shared
 from imsurreal.stages.whole_words.letters import LENGTHS
 from imsurreal.stages.whole_words.scripts import Script
 from imsurreal.stages.whole_words.tags import Tag
-from imsurreal.syntax.spelling import shared_length
 
 _MOST_FEATURES = 9
 _MOST_RELATIVES = 3  # other forms of the lemma, whose scripts tell its class
@@ -22,11 +22,16 @@ _FIGURES = ("chance", "ending", "lemmas", "votes", "share", "uses", "alike", "co
 def figure_cues() -> Iterator[str]:
     """Every cue that gives a figure. Each has an embedding, however rare it is."""
     yield from (f"{name}={step}" for name in _FIGURES for step in range(-_STEPS, _STEPS + 1))
-    yield from (cue for count in range(_MOST_RUNS + 1) for cue in letter_cues([count] * len(LENGTHS)))
+    yield from (cue for count in range(_MOST_RUNS + 1) for cue in letter_cues(*[count] * len(LENGTHS)))
 
 
 def _step(name: str, figure: float) -> str:
-    return f"{name}={max(-_STEPS, min(_STEPS, round(figure)))}"
+    return _whole_step(name, round(figure))
+
+
+@lru_cache(maxsize=1024)
+def _whole_step(name: str, step: int) -> str:
+    return f"{name}={max(-_STEPS, min(_STEPS, step))}"
 
 
 def _padded(cues: list[str], size: int) -> list[str]:
@@ -81,13 +86,14 @@ def unknown_cues(has_dictionary_entry: bool) -> list[str]:
 
 def stem_cue(lemma: str, form: str, known_forms: Sequence[str]) -> str:
     """By how many letters the form follows one of the lemma's other forms further than it follows the lemma."""
-    others = [shared_length(form, known) for known in known_forms if known not in (form, lemma)]
-    return _step("stem", max(-3, min(4, max(others) - shared_length(form, lemma)))) if others else ""
+    longest = longest_shared(form, [known for known in known_forms if known not in (form, lemma)])
+    return _step("stem", max(-3, min(4, longest - longest_shared(form, [lemma])))) if longest >= 0 else ""
 
 
 def listed_cue(in_word_list: bool) -> str:
     return _step("listed", 2) if in_word_list else ""
 
 
-def letter_cues(strange_runs: Sequence[int]) -> list[str]:
+@lru_cache(maxsize=4096)
+def letter_cues(*strange_runs: int) -> list[str]:
     return [f"strange {length}={min(count, _MOST_RUNS)}" for length, count in zip(LENGTHS, strange_runs)]

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
+from imsurreal.stages.whole_words.endings import count_strange_runs
+
 LENGTHS = (2, 3, 4, 5)
 _END = " "
 
@@ -36,8 +38,4 @@ class Letters:
 
     def strange_runs(self, lemma: str, form: str, hidden: str) -> list[int]:
         """For each length, the runs that the form has, but not its lemma nor any word other than the `hidden` one."""
-        counts = []
-        for length in LENGTHS:
-            rare = [run for run in _runs(form, length) - self._often if run not in lemma + _END]
-            counts.append(sum([run not in self._once or run in hidden + _END for run in rare]))
-        return counts
+        return count_strange_runs(form + _END, lemma + _END, hidden + _END, LENGTHS, self._once, self._often)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from imsurreal.syntax.spelling import shared_length
+from imsurreal.stages.whole_words.endings import apply_script, longest_shared
 
 
 class Edit(NamedTuple):
@@ -35,7 +35,7 @@ def find_script(lemma: str, form: str, separator: str = "") -> Script:
                 before = "" if old.strip(separator) else lemma[read - 1]  # an insertion needs something to find
                 edits.append(Edit("inside", before + old, before + new))
         read, written = start + size, form_start + size
-    shared = shared_length(lemma, form)
+    shared = longest_shared(lemma, [form])
     for script in (tuple(reversed(edits)), (Edit("end" if shared else "whole", lemma[shared:], form[shared:]),)):
         if apply_script(script, lemma, separator) == form:
             return script
@@ -44,7 +44,7 @@ def find_script(lemma: str, form: str, separator: str = "") -> Script:
 
 def _matches(lemma: str, form: str) -> list[tuple[int, int, int]]:
     """Where the stretches that stay begin in the lemma and in the form, and their lengths."""
-    shared = shared_length(lemma, form)
+    shared = longest_shared(lemma, [form])
     if shared < _SHORTEST_MATCH and lemma in form:
         return [(0, form.index(lemma), len(lemma))]
     stretches = (lemma[start : start + _SHORTEST_MATCH] for start in range(shared, len(lemma) - _SHORTEST_MATCH + 1))
@@ -56,25 +56,6 @@ def _matches(lemma: str, form: str) -> list[tuple[int, int, int]]:
     later = [(shared + start, shared + form_start, size) for start, form_start, size in blocks]
     later = [block for block in later if block[2] >= _SHORTEST_MATCH]
     return [(0, 0, shared), *later] if shared else later
-
-
-def apply_script(script: Script, lemma: str, separator: str = "") -> str | None:
-    """The form, or None if the script does not fit the lemma."""
-    rest, done = lemma, ""
-    for where, old, new in script:
-        if where == "whole":
-            return new if lemma == old else None
-        if where == "end":
-            place = len(rest) - len(old) if rest.endswith(old) and len(old) < len(rest) else -1
-        elif where == "start":
-            place = 0 if rest.startswith(old) else -1
-        else:
-            place = rest.rfind(old)
-        if place < 0:
-            return None
-        rest, done = rest[:place], new + rest[place + len(old) :] + done
-    form = rest + done
-    return form.replace(separator, "") or form if separator else form
 
 
 def script_from_json(edits: list[list[str]]) -> Script:

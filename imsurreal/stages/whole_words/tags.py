@@ -49,9 +49,4 @@ def difference(wanted: Tag, other: Tag) -> Difference:
 
 
 def differing_names(one: Tag, other: Tag) -> frozenset[str]:
-    return frozenset(map(_name_of, set(one).symmetric_difference(other)))
-
-
-@lru_cache(maxsize=8192)
-def _name_of(feature: str) -> str:
-    return feature.partition("=")[0]
+    return frozenset([feature.partition("=")[0] for feature in set(one).symmetric_difference(other)])
