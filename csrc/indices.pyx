@@ -18,6 +18,19 @@ def end_to_end(list lists):
     return joined
 
 
+def newly_marked(list rows, bytearray marks):
+    """Mark these rows, and return those that were not marked yet."""
+    cdef Py_ssize_t row
+    cdef list new = []
+    for row in rows:
+        if not 0 <= row < len(marks):
+            raise ValueError("there is no such row")
+        if not marks[row]:
+            marks[row] = 1
+            new.append(row)
+    return new
+
+
 def owner_cells(list owners, Py_ssize_t count):
     """A column-major (len(owners), count) matrix with a 1 in each row, at its owner."""
     cdef Py_ssize_t row, owner, size = len(owners)

@@ -7,7 +7,6 @@ against its annotation, so that a wrong one is refused before any work.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from functools import cache
 from numbers import Integral, Real
 from types import NoneType, UnionType
@@ -142,6 +141,8 @@ class Settings(TrainingSettings, SurfaceSettings, SpellingSettings, CompletionSe
         known = [each.name for each in fields(cls)]
         for name in values:
             if name not in known:
+                from difflib import get_close_matches
+
                 near = get_close_matches(str(name), known, 1)
                 advice = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
                 raise SettingError(f"there is no setting {name!r}: {advice}")

@@ -25,8 +25,8 @@ from imsurreal.rendering import Renderer
 log = logging.getLogger(__name__)
 
 _BATCHES_AHEAD = 3  # for each worker, so that none waits while the output is written
-_MOST_SENTENCES = 64  # in a batch
-_MOST_ROWS = 2_000
+_MOST_SENTENCES = 256  # in a batch
+_MOST_ROWS = 4_000
 _OBJECTS_PER_COLLECTION = 300_000  # caches grow by that many, and realizing leaves next to no garbage
 
 

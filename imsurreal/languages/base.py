@@ -70,6 +70,10 @@ class Language:
         """Whether `respelled` decides this word's form, so that no network need be asked."""
         return False
 
+    def certain_form(self, word: Word, forms: Sequence[str], before: str) -> str | None:
+        """The form, if `respelled` would make the same of all these candidates after a word with this lemma."""
+        return None
+
     def hangs_on_next(self, word: Word) -> bool:
         """Whether the next word may decide this one's form, in a way that `respelled` does not know."""
         return word.upos in ("DET", "ADP")

@@ -1,6 +1,7 @@
 """English spellings that hang on a neighbour: *a* and *an*, the possessive, and the short forms of small words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
@@ -34,12 +35,14 @@ _HOSTS = {
     "us": {"let"},
     **dict.fromkeys(["had", "would", "will"], _PLURAL_HOSTS | {"i", "he", "she", "it"}),
 }
+_ALL_HOSTS = frozenset[str]().union(*_HOSTS.values())
 _TAKE_SHORT_NOT = frozenset(
     ["do", "does", "did", "is", "are", "was", "were", "has", "have", "had", "could", "should", "would", "must", "need"]
 )
 _BEFORE_SHORT_NOT = {"can": "ca", "will": "wo"}
 _WITHOUT_SHORT_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _HALVES = {"gon": "going", "wan": "want"}  # of *gonna* and *wanna*
+_NEVER_RESPELLED = frozenset(["ADJ", "NOUN", "NUM", "PROPN", "PUNCT"])  # but for their plurals
 _CLITICS = frozenset(["'s", "'re", "'m", "'ve", "'d", "'ll", "n't"])
 
 
@@ -49,6 +52,14 @@ def _is_article(word: Word) -> bool:
 
 def _is_possessive(word: Word) -> bool:
     return word.upos == "PART" and word.lemma.lower() in ("'s", "’s", "'", "’")
+
+
+@lru_cache(maxsize=1024)
+def _one_full_form(lemma: str, forms: tuple[str, ...], may_lean: bool) -> str | None:
+    spellings = {_WITHOUT_SHORT_NOT.get(form, form) for form in forms}
+    if not may_lean:
+        spellings = {_FULL_FORMS.get((lemma, form.lstrip("'`")), form) for form in spellings}
+    return spellings.pop() if len(spellings) == 1 else None
 
 
 class English(Language):
@@ -73,6 +84,11 @@ class English(Language):
     def spells(self, word: Word) -> bool:
         return _is_article(word)
 
+    def certain_form(self, word: Word, forms: Sequence[str], before: str) -> str | None:
+        if word.upos not in ("AUX", "VERB", "PRON") or "Style=Vrnc" in word.features:
+            return None
+        return _one_full_form(word.lemma.lower(), tuple(forms), before.lower() in _ALL_HOSTS)
+
     def hangs_on_next(self, word: Word) -> bool:
         return False
 
@@ -87,7 +103,7 @@ class English(Language):
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         spoken = [words[number] for number in draft.sequence]
         for place, word in enumerate(spoken):
-            if word.form is not None:
+            if (word.upos in _NEVER_RESPELLED and "Number=Plur" not in word.features) or word.form is not None:
                 continue
             if _is_article(word):
                 forms[place] = word.lemma[0] + "n" * starts_with_vowel(next_spoken(forms, place))

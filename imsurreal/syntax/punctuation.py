@@ -36,7 +36,8 @@ def _own_role(token: str) -> Role:
 
 def roles(tokens: Sequence[str]) -> list[Role]:
     """Straight quotes open and close by turns."""
-    found = list(map(_own_role, tokens))
+    word = Role.WORD
+    found = [word if token.isalnum() else _own_role(token) for token in tokens]
     if _PAIRED.isdisjoint(tokens):
         return found
     for pair in BRACKETS.items():

@@ -105,6 +105,7 @@ class Agreement:
         self._implied: dict[str, list[str]] = tables["implied"]
         self._tags = {*tables["tags"], *(f"_ {tag.partition(' ')[2]}" for tag in tables["tags"])}
         self._verbal = {word_class.split()[0] for word_class in self._expected if len(word_class.split()) > 1}
+        self._telling = {tuple(clue.split()[:2]) for clue in self._clues}  # a feature and a UPOS
         self._start = lru_cache(maxsize=4096)(self._from_xpos)
 
     def completed(self, tree: Tree) -> list[Word]:
@@ -115,7 +116,7 @@ class Agreement:
             if features is not word.features and features != word.features:
                 word = words[number] = word._replace(features=features)
             if wanting:
-                fuller = self._with(tree, number, word, ["VerbForm"] if word.upos in self._verbal else [])
+                fuller = self._with(tree, number, word, ["VerbForm"]) if word.upos in self._verbal else word
                 fuller = self._with(tree, number, fuller, self._expected.get(_word_class(fuller), []))
                 # A treebank may leave a feature out to mean something, as UD 2.3 does for the English plural.
                 if fuller is not word and (self._is_attested(fuller) or not self._is_attested(word)):
@@ -138,7 +139,7 @@ class Agreement:
     def _with(self, tree: Tree, number: int, word: Word, names: list[str]) -> Word:
         added = []
         for name in names:
-            if name not in by_name(word.features):
+            if name not in by_name(word.features) and (name == "VerbForm" or (name, word.upos) in self._telling):
                 found = [self._clues[clue] for clue, _ in _clues(tree, number, word, name) if clue in self._clues]
                 if found:
                     added.append(f"{name}={max(found, key=lambda entry: entry[1])[0]}")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from imsurreal.languages import Language
 from imsurreal.stages.whole_words import cues
-from imsurreal.stages.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy
+from imsurreal.stages.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy, Guess
 from imsurreal.stages.whole_words.endings import apply_script
 from imsurreal.stages.whole_words.letters import Letters
 from imsurreal.stages.whole_words.paradigms import Entry, Paradigms
@@ -50,6 +50,10 @@ def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
     if (len(lemma) > 1 and lemma[-1].isupper()) or ("Abbr=Yes" in word.features) or "." in lemma:
         return ACRONYM
     return NAME if word.upos == "PROPN" else WORD
+
+
+def _chance_of(form: str, guesses: dict[str, Guess]) -> float:
+    return guesses[form].chance if form in guesses else 0.0
 
 
 class CandidateFinder:
@@ -132,6 +136,8 @@ class CandidateFinder:
         guesses = {}
         if not never_changes and (not votes or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)):
             guesses = self._analogy.guesses(lemma, tag, shape, without)
+            if not votes and shape not in (WORD, NAME) and not extra_forms and _chance_of(copy, guesses) >= _SETTLED:
+                return Candidates([copy])
             listed = [form for form in guesses if form in self._word_list]
             known = sorted(entries, key=lambda entry: difference(tag, self.paradigms.tags[entry.tag])[:2])
             if shape not in (WORD, NAME):

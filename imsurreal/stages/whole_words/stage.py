@@ -205,9 +205,15 @@ class WholeWordInflection(InflectionBase):
         """The certain forms, with an empty one for each doubt."""
         lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, draft.sequence))
         found = list(map(self._choice, lemmas, tags, features))
-        forms = [each if isinstance(each, str) else "" for each in found]
-        doubts = []
-        if doubtful := {place: each for place, each in enumerate(found) if isinstance(each, Choice)}:
+        forms, doubtful, doubts = [each if isinstance(each, str) else "" for each in found], {}, []
+        for place, each in enumerate(found):
+            if not isinstance(each, str):
+                word = words[draft.sequence[place]]
+                if form := self._language.certain_form(word, each.forms, lemmas[place - 1] if place else ""):
+                    forms[place] = self._language.cased_like(word.lemma, form)
+                else:
+                    doubtful[place] = each
+        if doubtful:
             contexts = self._encoder.at(Draft(draft.tree, draft.order), list(doubtful))
             told = [self._chooser.told(choice, surrounding_cues(draft, place)) for place, choice in doubtful.items()]
             for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
