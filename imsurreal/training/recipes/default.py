@@ -27,14 +27,14 @@ _AS_GIVEN = {"habit_share": 0.0, "bare_share": 0.1}
 # Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.
 _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dropout": 0.1, "bare_share": 0.0}
 _BY_TASK: dict[str, Changes] = {
-    "tsp": _TSP | {"max_step": 400_000},
+    "tsp": _TSP | {"max_step": 240_000},
     "tsp-full": _TSP,
     "tsp2": _TSP | _AS_GIVEN | {"max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
     "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
     "gen": _AS_GIVEN | {"dropout": 0.15, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
-    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 160_000},
+    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
@@ -45,7 +45,7 @@ DEFAULT = Recipe(
     treebank_embedding=True,
     common=_COMMON,
     by_task=_BY_TASK,
-    with_bare_tags={"inf": {"encoder": "tree", "max_step": 80_000}},
+    with_bare_tags={"inf": {"encoder": "tree"}},
     on_trial="swap",
 )
 
