@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
@@ -127,11 +127,11 @@ class Realizer:
         self.admit(Draft(edit.tree, tuple(edit.row_order) if Keep.ORDER in edit.keep else None))
         return rewritten(edit, self._supply, language_rules(self.language))
 
-    def _supply(self, part: Part, draft: Draft) -> Draft:
-        """The work of the stages that supply one part."""
+    def _supply(self, part: Part, draft: Draft, earlier: Mapping[int, str] | None = None) -> Draft:
+        """The work of the stages that supply one part. For `earlier`, see `Stage.revise`."""
         for place, (_, stage) in enumerate(self.stages):
             if part in stage.supplies:
-                draft = self._step(place, draft)
+                draft = stage.revise(draft, earlier) if earlier and not self.judge else self._step(place, draft)
         return self._finish(draft, [], spaced=part is Part.SPACES)
 
     def run(self, source: Source) -> Draft:

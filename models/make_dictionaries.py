@@ -12,16 +12,17 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
-from wordfreq import word_frequency
+from wordfreq import iter_wordlist, word_frequency
 
 from imsurreal.syntax.spelling import shared_length
 
 Row = tuple[str, str, str, str]  # lemma, form, features, UPOS
 Forms = dict[tuple[str, str], list[str]]  # by lemma and Penn tag
 
+_LISTED_WORDS = 150_000
 _FINITE = "Mood=Ind|Tense={}|VerbForm=Fin"
 # By Penn tag: the part of speech, and the features that a form is listed under.
 _ENGLISH_TAGS = {
@@ -143,14 +144,21 @@ def french(packages: Path) -> Iterator[Row]:
             yield row
 
 
+def word_list(language: str) -> list[str]:
+    """The commonest words. Further down, slips and names would vouch for wrong forms."""
+    return sorted(islice(filter(str.isalpha, iter_wordlist(language)), _LISTED_WORDS))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("packages", type=Path, help="the folder that the packages are installed in")
-    parser.add_argument("output", type=Path, help="the folder for en.tsv and fr.tsv")
+    parser.add_argument("output", type=Path, help="the folder for en.tsv, fr.tsv, lv.txt and pt.txt")
     options = parser.parse_args()
     for language, rows in (("en", english), ("fr", french)):
         lines = ("\t".join(row) + "\n" for row in dict.fromkeys(rows(options.packages)))
         (options.output / f"{language}.tsv").write_text("".join(lines), encoding="utf-8")
+    for language in ("lv", "pt"):
+        (options.output / f"{language}.txt").write_text("\n".join(word_list(language)) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

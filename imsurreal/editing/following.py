@@ -20,7 +20,7 @@ _OF_PREDICATES = ("Gender", "Number", "Person", "Animacy")
 def followers(tree: Tree, edited: Collection[int], language: Language) -> dict[int, Word]:
     """The unedited words whose form may have to change, as they now are."""
     changed = {}
-    for number, offered in [*_modifiers(tree, edited), *_predicates(tree, edited, language)]:
+    for number, offered in [*_modifiers(tree, edited), *_predicates(tree, edited, language), *_copulas(tree, edited)]:
         word = tree.words[number]
         if number not in edited and word.form is None:
             own = by_name(word.features)
@@ -95,6 +95,26 @@ def _predicates(tree: Tree, edited: Collection[int], language: Language) -> Iter
             if words[predicate].relation == "acl" and len(conjuncts) == 1:
                 offered |= _offer(tree, subject, ["Case"])
             yield number, offered
+
+
+def _copulas(tree: Tree, edited: Collection[int]) -> Iterator[tuple[int, Features]]:
+    """With no subject but a demonstrative, a copula agrees with its noun, and so does that: *these are the keys*."""
+    words = tree.words
+    for noun in (each for each in edited if words[each].upos == "NOUN"):
+        below = {words[each].base_relation: each for each in tree.dependents[noun]}
+        subject = subject_of(tree, noun)
+        if "cop" not in below or not below.keys().isdisjoint(["case", "expl"]):
+            continue
+        if subject is not None and (subject != below.get("nsubj") or "PronType=Dem" not in words[subject].features):
+            continue
+        helpers = [each for each in tree.dependents[noun] if words[each].base_relation in AUXILIARIES]
+        features = [by_name(words[each].features) for each in helpers]
+        finite = [each for each, own in zip(helpers, features) if own.get("VerbForm") == "Fin"]
+        if subject in edited or any(own.get("Person") in ("1", "2") for own in features):
+            continue
+        yield from ((helper, _offer(tree, noun, ("Number", "Person"))) for helper in finite)
+        if subject is not None and "Gender=Neut" not in words[subject].features:  # German has *das sind*
+            yield subject, _offer(tree, noun, ("Gender", "Number"))
 
 
 def _controller(tree: Tree, predicate: int) -> int | None:

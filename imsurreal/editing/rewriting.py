@@ -1,8 +1,9 @@
 """Runs the stages on an edit, and takes from each only what the edit has left open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Protocol
 
 from imsurreal.editing.edit import Edit
 from imsurreal.editing.following import with_features
@@ -14,9 +15,12 @@ from imsurreal.stages.base import Part
 from imsurreal.syntax.draft import Draft, Token
 from imsurreal.syntax.word import by_name
 
-Supply = Callable[[Part, Draft], Draft]  # runs the model's stages that supply a part
-
 _APOSTROPHES = ("'", "’")
+
+
+class Supply(Protocol):
+    def __call__(self, part: Part, draft: Draft, earlier: Mapping[int, str] | None = None) -> Draft:
+        """Run the model's stages that supply a part."""
 
 
 def rewritten(edit: Edit, supply: Supply, language: Language) -> Draft:
@@ -58,7 +62,7 @@ class _Rewriter:
 
     def _forms(self) -> list[str]:
         tree, language = self._draft.tree, self._language
-        ours = self._supply(Part.FORMS, self._draft).words
+        ours = self._supply(Part.FORMS, self._draft, self._stems_to_keep()).words
         before = self._forms_before() if self._edit.followers else ours
         forms = [
             new if kept is None or (word in self._edit.followers and new != old) else kept
@@ -79,6 +83,15 @@ class _Rewriter:
             if changed[place] or before_change[place] or after_change:
                 forms[place] = respelled[place] if kept is None else _styled_like(kept, respelled[place], language)
         return forms
+
+    def _stems_to_keep(self) -> dict[int, str]:
+        """The forms of the followers, but for verbs and articles, which may have to change their stem to agree."""
+        edit = self._edit
+        return {
+            number: edit.forms[number]
+            for number, word in edit.followers.items()
+            if number in edit.forms and word.upos not in ("AUX", "VERB") and "PronType=Art" not in word.features
+        }
 
     def _forms_before(self) -> Sequence[str]:
         """The model's forms with the agreement as it was. Where they are the same, the user's spelling can stay."""

@@ -12,7 +12,8 @@ LANGUAGES = {
     "en": "english.English",
     "fr": "french.French",
     "ko": "korean.Korean",
-    **dict.fromkeys(["ca", "es", "gl", "it", "pt", "ro"], "romance.Romance"),
+    "pt": "portuguese.Portuguese",
+    **dict.fromkeys(["ca", "es", "gl", "it", "ro"], "romance.Romance"),
     **dict.fromkeys(["tr", "az"], "turkish.Turkish"),
 }
 

@@ -94,6 +94,10 @@ class Language:
         """Whether two words must be written as one token, or must not; None leaves it to the treebank."""
         return None
 
+    def joined(self, *forms: str) -> str | None:
+        """The token that these words in lower case make, if a rule spells it."""
+        return None
+
 
 def next_spoken(forms: Sequence[str], place: int) -> str:
     """The form after this place, past any quote or bracket that opens; empty at the end of the sentence."""

@@ -1,7 +1,7 @@
 """What every stage can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
 from typing import Any, ClassVar
@@ -120,6 +120,10 @@ class Stage(ABC):
         with GRAPH_LOCK:
             dy.renew_cg()
             return self.predict(self.visible(draft))
+
+    def revise(self, draft: Draft, earlier: Mapping[int, str]) -> Draft:
+        """As `apply`, for an edited sentence. `earlier` has the forms that some words had before, by their numbers."""
+        return self.apply(draft)
 
     def outcomes(self, references: Sequence[Reference]) -> list[Draft]:
         return [self.apply(self.given(reference)) for reference in references]

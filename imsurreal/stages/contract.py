@@ -118,7 +118,7 @@ class Contraction(Tagger):
             words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
             tags = self._tidy_tags(draft, self._tags(words)) if self.settings.tidy else self._tags(words)
             groups = {group: _source(forms, *group) for group in find_groups(tags)}
-            known = {group: self._known.get(source, []) for group, source in groups.items()}
+            known = {group: self._spellings(source) for group, source in groups.items()}
             spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
             if self._beginnings is not None:
                 groups = {group: source for group, source in groups.items() if known[group]}
@@ -130,6 +130,12 @@ class Contraction(Tagger):
                 if spelling.strip():
                     tokens.append(Token(start, end, cased_like(forms[start], "".join(spelling.split()))))
         return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
+
+    def _spellings(self, source: str) -> list[str]:
+        """A group's attested spellings, or else the language's."""
+        if source not in self._known and self.settings.tidy and (form := self._language.joined(*source.split())):
+            return [form]
+        return self._known.get(source, [])
 
     def _tidy_tags(self, draft: Draft, tags: list[int]) -> list[int]:
         """The network's tags, overruled wherever the language knows whether two words join."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from imsurreal.stages.whole_words.endings import Examples, pooled_scripts, script_chances
 from imsurreal.stages.whole_words.paradigms import Counts
-from imsurreal.stages.whole_words.scripts import COPY, Script, find_script, script_from_json
+from imsurreal.stages.whole_words.scripts import COPY, Edit, Script, find_script, script_from_json
 from imsurreal.stages.whole_words.tags import Tag, differing_names, upos_of
 
 LONGEST_ENDING = 6
@@ -43,7 +43,7 @@ def analogy_tables(counts: Counts, shapes: dict[tuple[str, Tag], str], tags: Seq
         script = find_script(lemma, form, separator)
         is_slip, fits_no_other = count < _SLIP * totals[lemma, tag], script and script[0].where == "whole"
         if not is_slip and not fits_no_other:
-            number = scripts.setdefault(script, len(scripts))
+            number = scripts.setdefault(_as_example(script, lemma), len(scripts))
             examples[f"{numbers[tag]} {shapes[lemma, tag]}"].append(f"{number}\t{lemma[-LONGEST_ENDING:]}")
             by_tag[tag][number] += 1
     return {
@@ -51,6 +51,13 @@ def analogy_tables(counts: Counts, shapes: dict[tuple[str, Tag], str], tags: Seq
         "examples": {key: "\n".join(lines) for key, lines in examples.items()},
         "overlaps": _overlaps(by_tag),
     }
+
+
+def _as_example(script: Script, lemma: str) -> Script:
+    """A word that keeps only its first letter, as *see* does in *saw*, is a model for its compounds alone."""
+    if len(script) == 1 and script[0].where == "end" and len(lemma) - len(script[0].old) == 1 < len(script[0].old):
+        return (Edit("end", lemma, lemma[0] + script[0].new),)
+    return script
 
 
 def _overlaps(by_tag: dict[Tag, Counter[int]]) -> dict[str, float]:

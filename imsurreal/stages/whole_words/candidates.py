@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from imsurreal.languages import Language
@@ -62,7 +63,11 @@ class CandidateFinder:
         self._separator = language.morpheme_separator
         self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
         self._letters = Letters(tables["letters"])
-        self._word_list = frozenset(tables.get("word_list", "").split("\n"))
+        self._listed_words: str = tables.get("word_list", "")
+
+    @cached_property
+    def _word_list(self) -> frozenset[str]:
+        return frozenset(self._listed_words.split("\n"))
 
     def find(self, query: Query, extra_forms: Sequence[str] = ()) -> Candidates:
         """`extra_forms` are offered wherever there is a choice."""

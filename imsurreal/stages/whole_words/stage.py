@@ -1,7 +1,7 @@
 """The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -179,6 +179,21 @@ class WholeWordInflection(InflectionBase):
         words = self._agreement.completed(draft.tree)
         forms, doubts = self._forms(draft, words)
         return self._inflected(draft, words, forms, {at: each[int(scores.argmax())] for at, each, scores in doubts})
+
+    def revise(self, draft: Draft, earlier: Mapping[int, str]) -> Draft:
+        """Where a treebank gives *better* and *good* one lemma and one tag, a word stays the one that it was."""
+        given = self.visible(draft)
+        words, chosen = self._agreement.completed(given.tree), {}
+        with GRAPH_LOCK:
+            dy.renew_cg()
+            forms, doubts = self._forms(given, words)
+        for place, candidates, scores in doubts:
+            old = self._language.fold(earlier.get(given.sequence[place], ""))
+            chosen[place] = best = candidates[int(scores.argmax())]
+            akin = [each for each, form in enumerate(candidates) if form[:1] == old[:1] and form != old]
+            if akin and best[:1] != old[:1]:
+                chosen[place] = candidates[max(akin, key=scores.__getitem__)]
+        return self._inflected(given, words, forms, chosen)
 
     def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
         return self.decisions(draft, count).ranked()

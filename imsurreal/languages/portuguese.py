@@ -1,0 +1,22 @@
+"""Portuguese contractions that are too rare for a treebank to show them all."""
+
+import re
+
+from imsurreal.languages.romance import Romance
+from imsurreal.syntax.word import Word
+
+_DEMONSTRATIVE = re.compile(r"(est|ess|aquel)[ea]s?|isto|isso|aquilo")
+_STUMPS = {"de": "d", "em": "n"}
+
+
+class Portuguese(Romance):
+    def joins(self, left: str, right: str, right_word: Word) -> bool | None:
+        return True if right_word.upos in ("DET", "PRON") and self.joined(left.lower(), right.lower()) else None
+
+    def joined(self, *forms: str) -> str | None:
+        if len(forms) != 2 or not _DEMONSTRATIVE.fullmatch(forms[1]):
+            return None
+        preposition, demonstrative = forms
+        if preposition in _STUMPS:
+            return _STUMPS[preposition] + demonstrative
+        return "à" + demonstrative[1:] if preposition == demonstrative[0] == "a" else None
