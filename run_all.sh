@@ -4,6 +4,8 @@
 #   ./run_all.sh                             realizes the examples with the shipped models
 #   ./run_all.sh FOLDER [OPTION...]          trains on each *-train.conllu under FOLDER, predicts and scores;
 #                                            the options go to `imsurreal train`
+#   ./run_all.sh UD_German-GSD [OPTION...]   downloads this UD repository, trains, and prints BLEU and the share of
+#                                            blemished sentences; RELEASE and MIRROR choose the release and the server
 #   ./run_all.sh replicate DATA [OPTION...]  reruns the published experiments
 #   ./run_all.sh test [OPTION...]            runs the tests
 #
@@ -12,6 +14,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 venv=${VENV:-$root/.venv}
+release=${RELEASE:-2.17}
 
 fail() {
   echo "run_all.sh: $*" >&2
@@ -46,9 +49,35 @@ beside() {
   [[ ! -f $candidate ]] || printf '%s' "$candidate"
 }
 
+# Scores a file as the shared task would: from a blind input, which in the shallow track has `lin=` marks.
+score_as_in_the_task() {
+  local scored=$1 out=$2 track=$3 bleu
+  imsurreal prepare "$scored" --track "$track" --blind -o "$out/input.conllu"
+  imsurreal realize "$out/input.conllu" -m "$out/model.safetensors" --to conllu -o "$out/predicted.conllu"
+  bleu=$(imsurreal evaluate "$scored" "$out/predicted.conllu")
+  printf '%s\tBLEU %s\n' "$(basename "$scored")" "$bleu"
+}
+
+# Scores a file as people have it: plain UD, whose order and forms `realize` does not read.
+score_as_plain_ud() {
+  local scored=$1 out=$2 track=$3
+  if [[ $track == deep ]]; then # blemishes are counted in the shallow track alone
+    score_as_in_the_task "$@"
+    return
+  fi
+  imsurreal realize "$scored" -m "$out/model.safetensors" --to conllu -o "$out/predicted.conllu"
+  imsurreal evaluate "$scored" "$out/predicted.conllu" --json >"$out/scores.json"
+  "$venv/bin/python" - "$(basename "$scored")" "$out/scores.json" <<'END'
+import json, pathlib, sys
+scores = json.loads(pathlib.Path(sys.argv[2]).read_text())
+print(f"{sys.argv[1]}\tBLEU {scores['bleu']:.2f}\tblemished {scores['blemishes']['share']:.1f}%")
+END
+}
+
+# The arguments are the function that scores, the folder, and options for `imsurreal train`.
 treebanks() {
-  local folder=$1 found=0 train name dev scored out track=shallow previous=
-  shift
+  local score=$1 folder=$2 found=0 train name dev scored out track=shallow previous=
+  shift 2
   for option in "$@"; do
     [[ $previous=$option != --track=deep && $option != --track=deep ]] || track=deep
     previous=$option
@@ -71,12 +100,20 @@ treebanks() {
       echo "$name has no dev or test file to score" >&2
       continue
     fi
-    imsurreal prepare "$scored" --track "$track" --blind -o "$out/input.conllu"
-    imsurreal realize "$out/input.conllu" -m "$out/model.safetensors" --to conllu -o "$out/predicted.conllu"
-    bleu=$(imsurreal evaluate "$scored" "$out/predicted.conllu")
-    printf '%s\tBLEU %s\n' "$(basename "$scored")" "$bleu"
+    "$score" "$scored" "$out" "$track"
   done 3< <(find -L "$folder" \( -name '*-train.conllu' -o -name '*-train.conllu.[gx]z' \) -print0 | sort -z)
   ((found)) || fail "$folder has no UD file named like en_ewt-ud-train.conllu"
+}
+
+# A download appears whole or not at all, so one that is there is used again.
+repository() {
+  local name=$1 folder="runs/data/$1-$release"
+  shift
+  if ! compgen -G "$folder/*.conllu" >/dev/null; then
+    imsurreal download "$name" --release "$release" ${MIRROR:+--mirror "$MIRROR"} -o "$folder" >&2
+  fi
+  compgen -G "$folder/*-train.conllu" >/dev/null || fail "$name has no train file in release $release"
+  treebanks score_as_plain_ud "$folder" "$@"
 }
 
 case ${1-} in
@@ -98,8 +135,13 @@ replicate)
   imsurreal replicate --data "$2" --out runs/replication "${@:3}"
   ;;
 *)
-  [[ -d $1 ]] || fail "$1 is not a folder; see --help"
-  set_up ""
-  treebanks "$@"
+  if [[ -d $1 ]]; then
+    set_up ""
+    treebanks score_as_in_the_task "$@"
+  else
+    [[ $1 =~ ^UD_[A-Za-z_]+-[A-Za-z0-9]+$ ]] || fail "$1 is not a folder, nor a name such as UD_German-GSD; see --help"
+    set_up ""
+    repository "$@"
+  fi
   ;;
 esac

@@ -42,6 +42,10 @@ def shipped_models() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob("*/model.safetensors"))
 
 
+def shipped_model_file(name: str) -> Path:
+    return _SHIPPED / name / "model.safetensors"
+
+
 def find_model(name: FilePath) -> Path:
     """A file of that name, or else the shipped model."""
     path = Path(name)
@@ -50,7 +54,7 @@ def find_model(name: FilePath) -> Path:
     if (path / "model.safetensors").is_file():
         return path / "model.safetensors"
     if str(name) in shipped_models():
-        return _SHIPPED / name / "model.safetensors"
+        return shipped_model_file(str(name))
     raise InputError(f"there is no model {name}: give a model file, or one of {', '.join(shipped_models())}")
 
 

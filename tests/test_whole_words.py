@@ -7,9 +7,10 @@ from support import ordered
 
 import imsurreal
 from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
+from imsurreal.stages.whole_words.endings import apply_script
 from imsurreal.stages.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
-from imsurreal.stages.whole_words.scripts import apply_script, find_script
+from imsurreal.stages.whole_words.scripts import find_script
 from imsurreal.stages.whole_words.tags import make_tag
 
 

@@ -23,6 +23,7 @@ COMMANDS = (
     "evaluate",
     "prepare",
     "download",
+    "models",
     "info",
     "score",
     "analyze",

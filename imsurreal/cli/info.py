@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from imsurreal.card import model_card
 from imsurreal.formats.files import refuse_overwrite
 from imsurreal.model_file import find_model, load_model
 
@@ -13,10 +14,16 @@ from imsurreal.model_file import find_model, load_model
 @click.command()
 @click.argument("model")
 @click.option("--json", "as_json", is_flag=True, help="Give everything, each stage's settings included, as JSON.")
-def info(model: str, as_json: bool) -> None:
+@click.option("--card", is_flag=True, help="Give the model's card, in Markdown: its data, licences and scores.")
+def info(model: str, as_json: bool, card: bool = False) -> None:
     """Describe MODEL, a file or a shipped name."""
+    if card and as_json:
+        raise click.UsageError("--card is Markdown, so it does not go with --json")
     refuse_overwrite(["-"], [find_model(model)])
     saved = load_model(model)
+    if card:
+        click.echo(model_card(saved, model), nl=False)
+        return
     about = {"format": saved.format, **saved.about}
     if saved.bits:
         about["bits"] = saved.bits

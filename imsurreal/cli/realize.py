@@ -26,7 +26,7 @@ from imsurreal.streaming import render_file
     multiple=True,
     default=["en"],
     metavar="MODEL",
-    help="A file, or a shipped model: en (the default), en-deep, en-sketch, fr. Several vote on each sentence.",
+    help="A file, or one that `imsurreal models` lists. Several vote on each sentence.  [default: en]",
 )
 @click.option("-o", "--output", default="-", metavar="OUT", help="Where to write, if not to standard output.")
 @click.option(

@@ -43,6 +43,7 @@ _TREEBANKS = {
     "ja": "Japanese GSD PUD",
     "ko": "Korean GSD Kaist",
     "la": "Latin Perseus",
+    "lv": "Latvian LVTB",
     "pt": "Portuguese Bosque GSD",
     "ru": "Russian GSD PUD SynTagRus",
     "vi": "Vietnamese VTB",

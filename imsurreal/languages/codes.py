@@ -34,6 +34,12 @@ _LANGUAGES = """
 _CODES = {name: names[0] for names in map(str.split, _LANGUAGES.lower().split(";")) for name in names}
 
 
+def language_name(code: str) -> str:
+    """The English name of the language with this UD code; an unknown code stands for itself."""
+    entries = (names for names in map(str.split, _LANGUAGES.split(";")) if names[0] == code)
+    return next((name.replace("_", " ") for names in entries for name in names if name[0].isupper()), code)
+
+
 def language_code(name: str) -> str:
     """`fr` for fr, fra, fre, French, fr-CA, fr_gsd or UD_French-GSD. An unknown name gets a warning, and is kept."""
     parts = re.split(r"[\s_.-]+", name.strip().lower().removeprefix("ud_"))

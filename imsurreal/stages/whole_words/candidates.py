@@ -62,6 +62,7 @@ class CandidateFinder:
         self.paradigms = Paradigms(tables["paradigms"])
         self._separator = language.morpheme_separator
         self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
+        self._reads_neighbours = tables.get("neighbours", False)  # only then can the chooser tell so many forms apart
         self._letters = Letters(tables["letters"])
         self._listed_words: str = tables.get("word_list", "")
 
@@ -138,8 +139,9 @@ class CandidateFinder:
         forms = [form for form, count in votes.most_common(_MOST_KNOWN) if count >= (1 - _SETTLED) * total]
         if len(forms) > 1:  # the context must decide, and may call for a rare form too
             forms += [form for form, count in votes.most_common(_MOST_KNOWN) if count >= _LEAST_USES]
-        guesses = {}
-        if not never_changes and (not votes or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)):
+        guesses, is_unmarked = {}, self._reads_neighbours and self.paradigms.is_unmarked(tag)
+        may_lack_form = not votes or is_unmarked or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)
+        if may_lack_form and not never_changes:
             guesses = self._analogy.guesses(lemma, tag, shape, without)
             if not votes and shape not in (WORD, NAME) and not extra_forms and _chance_of(copy, guesses) >= _SETTLED:
                 return Candidates([copy])

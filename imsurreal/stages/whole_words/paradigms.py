@@ -22,6 +22,8 @@ _EQUIVALENT = 0.98
 _MOST_SLIPS = 2  # a form with no more uses is a slip if the dictionary knows better
 _FIRST_LISTED = 1.5  # the votes of a dictionary's first form
 _ALSO_LISTED = 0.01
+_MANY_LEMMAS = 100
+_UNMARKED_DOUBT = 0.15
 _OPEN_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
 
@@ -195,6 +197,11 @@ class Paradigms:
     def _doubt(self, tag: Tag) -> float:
         """How often one lemma has two forms in this tag. It is high where the features leave much to the context."""
         return self._tables["doubt"][self.nearest(tag, attested=True)]
+
+    def is_unmarked(self, tag: Tag) -> bool:
+        """Whether many lemmas have several forms in this tag, as where a treebank gives its verbs no features."""
+        number = self.nearest(tag, attested=True)
+        return self._lemma_counts[number] >= _MANY_LEMMAS and self._tables["doubt"][number] >= _UNMARKED_DOUBT
 
     def _alike_row(self, tag: int) -> dict[int, float]:
         numbers = list(map(int, self._tables["alike"].get(str(tag), "").split()))

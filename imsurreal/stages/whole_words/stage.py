@@ -28,7 +28,7 @@ from imsurreal.stages.whole_words.chooser import Choice, Chooser, cue_vocabulary
 from imsurreal.stages.whole_words.letters import letter_tables
 from imsurreal.stages.whole_words.paradigms import paradigm_tables, with_listed
 from imsurreal.stages.whole_words.scripts import find_script
-from imsurreal.stages.whole_words.surroundings import surrounding_cues
+from imsurreal.stages.whole_words.surroundings import neighbour_cues, surrounding_cues
 from imsurreal.stages.whole_words.tags import SLIPS, Tag, make_tag, tag_of
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
@@ -62,6 +62,7 @@ class WholeWordInflection(InflectionBase):
         self._alphabet = frozenset(tables["alphabet"])
         self._encoder = ContextEncoder(weights, settings, tables)
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
+        self._reads_neighbours = tables.get("neighbours", False)
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
         self._exercise = lru_cache(maxsize=200_000)(self._exercise_for)
 
@@ -95,7 +96,8 @@ class WholeWordInflection(InflectionBase):
         scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
         described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
         golds = [each.gold for each in chain(*treebanks)]
-        around = (surrounding_cues(gold, place) for gold in golds for place in range(len(gold.sequence)))
+        tables["neighbours"] = True  # a model without this has no embeddings for their cues
+        around = map(_sentence_cues, golds)
         tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)))
         # A script of one frequent word, such as "be" to "is", is worth an embedding too.
         of_forms = (
@@ -154,7 +156,7 @@ class WholeWordInflection(InflectionBase):
 
     def _exercises(self, gold: Draft, training: TrainingMode) -> Iterator[tuple[int, Choice, str]]:
         """The places that teach something, each with its candidates and its answer."""
-        words = self._agreement.completed(gold.tree)
+        words, xpos = self._agreement.completed(gold.tree), training.random.random() >= self.settings.bare_share
         for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
             word, form = _bare(words[number]), self._language.fold(form)
             if _teaches(word) and not self._language.spells(word):
@@ -163,7 +165,13 @@ class WholeWordInflection(InflectionBase):
                 if choice is None and training.random.random() * min(self._uses(word), _MOST_USES) < 1:
                     choice = self._exercise(word, form, True)
                 if choice:
-                    yield place, self._chooser.told(choice, surrounding_cues(gold, place)), form
+                    yield place, self._told(choice, gold, place, xpos=xpos), form
+
+    def _told(self, choice: Choice, draft: Draft, place: int, *, xpos: bool = True) -> Choice:
+        around = surrounding_cues(draft, place)
+        if self._reads_neighbours:
+            around += neighbour_cues(draft, place, xpos=xpos and self.settings.xpos)
+        return self._chooser.told(choice, around)
 
     def _uses(self, word: Word) -> int:
         return sum(entry.uses for entry in self._finder.paradigms.entries(self._language.fold(word.lemma)))
@@ -230,7 +238,7 @@ class WholeWordInflection(InflectionBase):
                     doubtful[place] = each
         if doubtful:
             contexts = self._encoder.at(Draft(draft.tree, draft.order), list(doubtful))
-            told = [self._chooser.told(choice, surrounding_cues(draft, place)) for place, choice in doubtful.items()]
+            told = [self._told(choice, draft, place) for place, choice in doubtful.items()]
             for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
                 word = words[draft.sequence[place]]
                 if self._users:
@@ -243,6 +251,14 @@ class WholeWordInflection(InflectionBase):
         for place, form in chosen.items():
             forms[place] = self._language.cased_like(words[draft.sequence[place]].lemma, form)
         return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
+
+
+def _sentence_cues(gold: Draft) -> Iterator[str]:
+    """What the sentence could tell of each word, with XPOS or without."""
+    for place, number in enumerate(gold.sequence):
+        if gold.tree.words[number].upos != "PUNCT":
+            yield from surrounding_cues(gold, place)
+            yield from {*neighbour_cues(gold, place, xpos=True), *neighbour_cues(gold, place, xpos=False)}
 
 
 @lru_cache(CACHED_WORDS)

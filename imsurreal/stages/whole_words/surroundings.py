@@ -1,11 +1,13 @@
-"""What the tree says of a word's form, where its own features may not: its subject, its head and its auxiliaries."""
+"""What the tree says of a word's form, where its own features may not: its subject, auxiliaries and neighbours."""
 
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.subjects import conjunction_of, subject_of
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import by_name
+from imsurreal.syntax.word import Word, by_name
 
 _TELLING = ("Tense", "Aspect", "Mood", "Voice", "VerbForm")
+_OPEN_CLASSES = frozenset(["ADJ", "ADV", "NOUN", "NUM", "PROPN", "SYM", "VERB", "X"])
+_OUTSIDE = Word("", "")
 
 
 def surrounding_cues(draft: Draft, place: int) -> list[str]:
@@ -28,6 +30,31 @@ def surrounding_cues(draft: Draft, place: int) -> list[str]:
         f"subject is={word.upos} {bool(helper)} {lemma}",
         f"relation={word.upos} {word.relation} {number in order[:1] or tree.heads[number] in order[:place]}",
     ]
+
+
+def neighbour_cues(draft: Draft, place: int, *, xpos: bool) -> list[str]:
+    """In Japanese and in fixed phrases, the small words beside a word tell its form, and no feature does."""
+    tree, order = draft.tree, draft.sequence
+    before, word, after, further = (
+        tree.words[order[each]] if 0 <= each < len(order) else _OUTSIDE for each in range(place - 1, place + 3)
+    )
+    own, following = _small_word(word), _small_word(after)
+    own_class, class_before = (each.xpos if xpos and each.xpos != "_" else each.upos for each in (word, before))
+    heads_it = after is not _OUTSIDE and tree.heads[order[place]] == order[place + 1]
+    return [
+        f"next={own} {following}",
+        f"next two={own} {following} {_small_word(further)}",
+        f"next role={own} {after.upos} {after.base_relation} {heads_it}",
+        f"class={own_class}",
+        f"class and next={own_class} {following}",
+        f"previous={own} {_small_word(before)}",
+        f"previous class={own} {class_before}",
+    ]
+
+
+def _small_word(word: Word) -> str:
+    """The lemma of a function word, and the part of speech of any other."""
+    return word.upos if word.upos in _OPEN_CLASSES and word.relation != "fixed" else word.lemma.lower()
 
 
 def _helps(tree: Tree, number: int) -> bool:
