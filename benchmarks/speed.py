@@ -190,7 +190,7 @@ class Bench:
         spent: Counter[str] = Counter()
         realizer, start = imsurreal.load("en"), time.process_time()
         trees = imsurreal.read(self.plain("shallow", "en_ewt", "dev"))
-        while drafts := [imsurreal.Draft(tree) for tree in islice(trees, 64)]:
+        while drafts := [imsurreal.Draft(tree) for tree in islice(trees, 256)]:
             spent["reading"] -= start - (start := time.process_time())
             for task, stage in realizer.stages:
                 drafts = [stage.apply(draft) for draft in drafts]

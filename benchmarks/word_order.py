@@ -27,11 +27,13 @@ from imsurreal.analysis.tables import Table
 from imsurreal.analysis.treebank import read_attested
 from imsurreal.formats.files import write_text
 from imsurreal.formats.reader import read_blocks
+from imsurreal.training import pipeline
+from imsurreal.training.recipes.default import PLAIN_ORDERER
 
 TRAIN_SENTENCES = 2_000
 MEASURED_SENTENCES = 1_000
 STEPS = 10_000
-FEATURES = {"FULL": [], "DELEX": ["--features", "upos+label+morph"], "STRUCT": ["--features", "none"]}
+FEATURES = {"FULL": {}, "DELEX": {"features": ["upos", "label", "morph"]}, "STRUCT": {"features": []}}
 WITH_ALL_MODELS = ("en_gum", "fr_sequoia", "ko_kaist")
 PLOTTED = ("en_ewt", "ja_gsd", "la_perseus")
 
@@ -81,9 +83,9 @@ def split(name: str, files: dict[str, Path], out: Path) -> tuple[Path, Path]:
 def trained(train: Path, kind: str) -> Path:
     model = train.with_name(train.name.replace("train.conllu", f"{kind}.model"))
     if not model.exists():
-        options = ["--tasks", "tsp", "--max_step", STEPS, "--no_lin_constraint", "--seed", 1, *FEATURES[kind]]
+        changes = {**PLAIN_ORDERER, "max_step": STEPS, "marks": False, **FEATURES[kind]}
         unfinished = model.with_suffix(".unfinished")  # `train` saves as it goes, and resumes
-        imsurreal("train", "-t", train, "-m", unfinished, *options)
+        pipeline.train(train, unfinished, tasks=["tsp"], changes=changes)
         unfinished.rename(model)
     return model
 

@@ -40,6 +40,11 @@ def said(model, text, keep=BOTH):
             "That:that:DET:Sg,PronType=Dem:2:det _:goose:NOUN:Pl:3:nsubj hisses:hiss:VERB:Pres,Sg,3:0:root",
             "Those geese hiss",
         ),
+        (
+            "This:this:PRON:Sg,PronType=Dem:3:nsubj is:be:AUX:Pres,Sg,3:3:cop _:key:NOUN:Pl:0:root",
+            "These are keys",
+        ),
+        ("It:it:PRON:Sg,3,PronType=Prs:3:nsubj is:be:AUX:Pres,Sg,3:3:cop _:rat:NOUN:Pl:0:root", "It is rats"),
         ("_:rain:NOUN:Sg:2:nsubj fall::VERB:Pres:0:root", "Rain falls"),
         ("_:pupil:NOUN:Pl:2:nsubj learnt:learn:VERB:Past,Sg,3:0:root FAST:fast:ADV::2:advmod", "Pupils learnt FAST"),
         (
@@ -65,6 +70,23 @@ def said(model, text, keep=BOTH):
 )
 def test_english_edits(words, text):
     assert said("en", words) == text
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ("É:ser:AUX:Pres,Sg,3:3:cop uma:um:DET:Ind,F,Sg:3:det _:lontra:NOUN:F,Pl:0:root", "São umas lontras"),
+        ("O:o:DET:Def,M,Sg:3:det melhor:bom:ADJ:M,Sg:3:amod _:barco:NOUN:M,Pl:0:root", "Os melhores barcos"),
+        ("Um:um:DET:Ind,M,Sg:3:det bom::ADJ:M,Sg:3:amod _:ponte:NOUN:F,Sg:0:root", "Uma boa ponte"),
+        (
+            "Vamos:ir:VERB:Pres,Pl,1:0:root a::ADP::4:case aquela:aquele:DET:F,Sg,PronType=Dem:4:det "
+            "_:ilha:NOUN:F,Pl:1:obl",
+            "Vamos àquelas ilhas",
+        ),
+    ],
+)
+def test_portuguese_edits(words, text):
+    assert said("pt", words) == text
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,27 @@ def test_of_two_releases_the_one_behind_the_official_input_is_used(data, tmp_pat
     assert "differ: keep only one" in plan(tmp_path, ["3"], ["sr19"], ["en_gum"], [1])[0].obstacle
 
 
+def test_default_adds_a_converted_treebank_unless_a_result_without_it_is_there(data, tmp_path):
+    def deep_row(folder, recipe="default"):
+        return plan(folder, ["2"], [recipe], ["en_gum"], [1], tmp_path / "out")[0]
+
+    more = shutil.copytree(data, tmp_path / "data")
+    (more / "en_ewt-ud-train.conllu").write_text(toy.treebank(3, 9))
+    assert len(deep_row(more).jobs[0].train) == 2
+    assert "en_ewt through our converter" in deep_row(more).differences
+    assert len(deep_row(more, "sr19").jobs[0].train) == 1
+    [alone] = deep_row(data).jobs
+    write_json(alone.result_file(tmp_path / "out"), {"job": alone.identity()})
+    assert deep_row(more).jobs[0].result(tmp_path / "out")
+    assert "without en_ewt" in deep_row(more).differences
+
+
+def test_the_chapter_4_grids_study_the_plain_orderer(data):
+    grid, whole = (jobs_of(plan(data, [table], ["default"], ["en_gum"], [1]))[0] for table in ("encoders", "3"))
+    assert grid.all_changes["judged"] is False
+    assert whole.all_changes == {}
+
+
 def test_a_dry_run_lists_jobs_and_obstacles_and_writes_nothing(data, tmp_path):
     result = run("replicate", "--data", data, "--out", tmp_path / "out", "--seeds", "1,2", "--dry-run")
     assert len(result.stdout.splitlines()) == 8

@@ -7,6 +7,7 @@ from support import ordered
 
 import imsurreal
 from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
+from imsurreal.stages.whole_words.analogy import WORD, Analogy, analogy_tables
 from imsurreal.stages.whole_words.endings import apply_script
 from imsurreal.stages.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
@@ -83,3 +84,19 @@ def test_agreement_is_learned_and_never_overrules_a_feature(given, expected):
 )
 def test_what_is_inflected_and_what_is_copied(model, word, form):
     assert dict(imsurreal.load(model).trace(ordered(word).tree))["inf"].forms == (form,)
+
+
+def test_a_word_that_keeps_only_its_first_letter_is_a_model_for_its_compounds_alone():
+    past = tag("Tense=Past")
+    counts = {("see", past, "saw"): 5, ("free", past, "freed"): 1}
+    analogy = Analogy(analogy_tables(counts, {key[:2]: WORD for key in counts}, [past], ""), [past], "")
+    assert list(analogy.guesses("flee", past, WORD)) == ["fleed"]
+    assert next(iter(analogy.guesses("foresee", past, WORD))) == "foresaw"
+
+
+@pytest.mark.parametrize("case", ["泳ぐ た 泳い", "売る ない 売ら", "読む ます 読み"])
+def test_with_no_features_the_next_word_tells_the_form(case):
+    verb, lemma, form = case.split()
+    inflect = dict(imsurreal.load("ja").stages)["inf"]
+    sentence = ordered(f"私/PRON/3/nsubj は/ADP/1/case {verb}/VERB/0/root {lemma}/AUX/3/aux 。/PUNCT/3/punct")
+    assert inflect.apply(sentence).forms[2] == form

@@ -58,7 +58,7 @@ def replicate(
         raise SettingError("--seeds takes whole numbers, such as 1,2,3")
     if scheduler and jobs > 1:
         raise SettingError("with --scheduler, the cluster's workers decide how many jobs run at once: drop --jobs")
-    out, rows = out.absolute(), plan(data, tables, recipes, treebanks, list(map(int, seeds)))
+    out, rows = out.absolute(), plan(data, tables, recipes, treebanks, list(map(int, seeds)), out)
     waiting = [job for job in jobs_of(rows) if not job.result(out)]
     hours = sum(map(estimate_seconds, waiting)) / 3600
     click.echo(f"{len(waiting)} of {len(jobs_of(rows))} jobs are still to do: about {hours:.1f} CPU hours", err=True)

@@ -1,6 +1,5 @@
 """Dictionaries of known forms: rows of lemma, form and UD features; UniMorph files; and lists of words."""
 
-import hashlib
 import os
 import re
 from collections import defaultdict
@@ -106,7 +105,9 @@ def read_dictionaries(paths: FilePath | Sequence[FilePath]) -> Dictionary:
 
 
 def _read(path: FilePath, dictionary: Dictionary) -> None:
-    name, digest = display_name(path), hashlib.sha256()
+    from hashlib import sha256  # slow to import
+
+    name, digest = display_name(path), sha256()
     entries, words = list[Listed](), list[str]()
     for number, line in enumerate(read_lines(path), 1):
         cells = [_unquoted(cell.strip()) for cell in one_line(normalize("NFC", line)).rstrip().split("\t")]

@@ -37,6 +37,10 @@ class Language:
         """The parts of a lemma, if the language's treebanks spell them out."""
         return None
 
+    def spellings(self, folded: str, upos: str) -> list[str]:
+        """All the forms that a folded lemma can have, the usual one first, if rules tell them from its morphemes."""
+        return []
+
     def lower(self, text: str) -> str:
         return text.replace("İ", "i").lower()
 

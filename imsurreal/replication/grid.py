@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.files import FilePath
 from imsurreal.replication import published
 from imsurreal.replication.inventory import Inventory
-from imsurreal.replication.job import Job, Source
+from imsurreal.replication.job import CHAPTER_4_FOLDER, Job, Source
 from imsurreal.settings import DECODERS, ENCODERS
 from imsurreal.syntax.tree import Track
 from imsurreal.training.recipes import RECIPES, check_choices, find_recipe
@@ -25,7 +26,7 @@ class Variant(NamedTuple):
     share: float = 1.0  # of the train file
 
 
-# The dissertation's chapter 4, on the default recipe with no `lin=` marks and the same steps for every variant.
+# The dissertation's chapter 4, on the default recipe's plain orderer, with no `lin=` marks and equal steps.
 CHAPTER_4_TREEBANKS = ("en_gum", "hu_szeged")
 CHAPTER_4_SETTINGS = {"marks": False, "max_step": 12_000, "eval_every": 6_000}
 VARIANTS: dict[str, Variant] = {
@@ -66,8 +67,9 @@ class Row:
 
 
 class Planner:
-    def __init__(self, inventory: Inventory, seeds: Sequence[int]) -> None:
-        self._find, self._seeds = inventory.find, seeds
+    def __init__(self, inventory: Inventory, seeds: Sequence[int], out: Path | None = None) -> None:
+        """`out` is the folder that the results are in, if there are any."""
+        self._find, self._seeds, self._out = inventory.find, seeds, out
 
     def rows(self, table: str, recipes: Sequence[str], treebanks: Sequence[str]) -> Iterator[Row]:
         """A table's rows. With no `treebanks`, all that it has."""
@@ -81,7 +83,15 @@ class Planner:
         for recipe in recipes:
             for name in names:
                 if not treebanks or name in treebanks or name.removesuffix("-pred") in treebanks:
-                    yield self._filled(Row(table, recipe, name), self._unmarked if table == UNMARKED else self._whole)
+                    row = Row(table, recipe, name)
+                    yield self._filled(row, self._unmarked) if table == UNMARKED else self._whole_row(row)
+
+    def _whole_row(self, row: Row) -> Row:
+        """`default` adds converted treebanks to a deep one, but a result that was reached without them stands."""
+        plain = self._filled(row, partial(self._whole, converted=False))
+        if row.recipe != "default" or (self._out and any(job.result(self._out) for job in plain.jobs)):
+            return plain
+        return self._filled(row, partial(self._whole, converted=True))
 
     def _filled(self, row: Row, plan: Callable[[Row], tuple[Job, list[str]]]) -> Row:
         try:
@@ -91,7 +101,7 @@ class Planner:
         jobs = tuple(replace(job, name=f"{job.name}/seed{seed}", seed=seed) for seed in self._seeds)
         return replace(row, jobs=jobs, differences=tuple(differences))
 
-    def _whole(self, row: Row) -> tuple[Job, list[str]]:
+    def _whole(self, row: Row, *, converted: bool) -> tuple[Job, list[str]]:
         """The full pipeline of one treebank, which serves its dev row and all its test rows."""
         track, treebank = PUBLISHED[row.table], published.model_for(row.treebank)
         paper = published.concatenated_with(track, treebank)
@@ -99,7 +109,7 @@ class Planner:
         for other in published.same_language(track, treebank) if row.recipe == "default" else paper:
             with suppress(InputError):
                 source = self._train(track, other)
-                if source.official or track == "shallow" or row.recipe == "default":  # it may add a converted one
+                if source.official or track == "shallow" or converted:
                     train[other] = source
         differences = [f"without {other}" for other in paper if other not in train]
         differences += [f"with {other}" for other in train if other not in (treebank, *paper)]
@@ -130,7 +140,8 @@ class Planner:
             raise InputError(f"no UD {'dev' if train else 'train'} file")
         tasks, changes, share = VARIANTS[name]
         first = max(1, round(share * train.sentences)) if share < 1 else None
-        name, settings = f"chapter4/{row.treebank}/{name.replace('/', '-of-')}", CHAPTER_4_SETTINGS | dict(changes)
+        name = f"{CHAPTER_4_FOLDER}/{row.treebank}/{name.replace('/', '-of-')}"
+        settings = CHAPTER_4_SETTINGS | dict(changes)
         return Job(name, "default", "shallow", 0, (Source(train),), Source(dev), {}, tasks, settings, first), []
 
     def _train(self, track: Track, treebank: str) -> Source:
@@ -164,13 +175,18 @@ def _stand_ins(source: Source) -> list[str]:
 
 
 def plan(
-    data: FilePath, tables: Sequence[str], recipes: Sequence[str], treebanks: Sequence[str], seeds: Sequence[int]
+    data: FilePath,
+    tables: Sequence[str],
+    recipes: Sequence[str],
+    treebanks: Sequence[str],
+    seeds: Sequence[int],
+    out: Path | None = None,
 ) -> list[Row]:
     """The rows of these tables, for the files under the folder `data`."""
     tables = TABLES if "all" in tables else list(dict.fromkeys(tables))
     check_choices("table", tuple(tables), TABLES)
     check_choices("recipe", tuple(recipes), tuple(RECIPES))
-    planner = Planner(Inventory(data), list(dict.fromkeys(seeds)))
+    planner = Planner(Inventory(data), list(dict.fromkeys(seeds)), out)
     rows = [row for table in tables for row in planner.rows(table, list(dict.fromkeys(recipes)), treebanks)]
     if unknown := [name for name in treebanks if name not in {row.treebank for row in rows}]:
         raise SettingError(f"the chosen tables have no row for {unknown[0]}")

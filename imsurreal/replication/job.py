@@ -8,6 +8,9 @@ from typing import Any
 from imsurreal.formats.files import write_text
 from imsurreal.replication.inventory import DataFile
 from imsurreal.syntax.tree import Track
+from imsurreal.training.recipes.default import PLAIN_ORDERER
+
+CHAPTER_4_FOLDER = "chapter4"
 
 Result = dict[str, Any]
 
@@ -38,6 +41,11 @@ class Job:
     tasks: tuple[str, ...] | None = None
     changes: dict[str, Any] = field(default_factory=dict)
     first_train: int | None = None
+
+    @property
+    def all_changes(self) -> dict[str, Any]:
+        """With those that its name implies."""
+        return {**PLAIN_ORDERER, **self.changes} if self.name.startswith(f"{CHAPTER_4_FOLDER}/") else self.changes
 
     def identity(self) -> dict[str, Any]:
         """All that decides the result. Files go by their content, so the data may be moved or compressed."""

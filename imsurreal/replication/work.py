@@ -67,7 +67,7 @@ def _train(job: Job, folder: Path) -> dict[str, Any]:
         track=job.track,
         tasks=job.tasks,
         seed=job.seed,
-        changes=job.changes,
+        changes=job.all_changes,
         first_train=job.first_train,
     )
     plain = asdict(Settings())

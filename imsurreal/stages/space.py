@@ -48,6 +48,11 @@ class Spacing(Tagger):
         return reference.gold.spaces is not None
 
     @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        """A treebank that has a space after every token does not record spacing."""
+        return super().is_needed(train, dev) and not all(all((each.gold.spaces or ())[:-1]) for each in train)
+
+    @classmethod
     def given(cls, reference: Reference) -> Draft:
         gold = reference.gold
         return Draft(gold.tree, gold.order, gold.forms, gold.contractions)

@@ -20,6 +20,7 @@ _MOST_GUESSES = 20
 _MOST_KNOWN = 12
 _SETTLED = 0.93  # the share of the votes that leaves a form in no doubt
 _LEAST_USES = 4
+_AMPLE_USES = 8  # of a word, to show which of its spellings it takes
 _SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
 OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
 _LEAST_CHANCE = 0.05
@@ -53,14 +54,24 @@ def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
     return NAME if word.upos == "PROPN" else WORD
 
 
-def _chance_of(form: str, guesses: dict[str, Guess]) -> float:
-    return guesses[form].chance if form in guesses else 0.0
+def _voted_for(votes: Counter[str]) -> list[str]:
+    ranked, least = votes.most_common(_MOST_KNOWN), (1 - _SETTLED) * votes.total()
+    forms = [form for form, count in ranked if count >= least]
+    if len(forms) > 1:  # the context must decide, and may call for a rare form too
+        forms += [form for form, count in ranked if count >= _LEAST_USES]
+    return forms
+
+
+def _among_ruled(ruled: list[str], votes: Counter[str]) -> tuple[list[str], Counter[str]]:
+    """The forms where rules spell the word, and the votes that count. One use of any other form is a slip."""
+    votes = Counter({form: count for form, count in votes.items() if count > 1 or form in ruled})
+    return list(dict.fromkeys(_voted_for(votes) + (ruled if votes.total() < _AMPLE_USES else []))), votes
 
 
 class CandidateFinder:
     def __init__(self, tables: dict[str, Any], language: Language) -> None:
         self.paradigms = Paradigms(tables["paradigms"])
-        self._separator = language.morpheme_separator
+        self._separator, self._spellings = language.morpheme_separator, language.spellings
         self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
         self._reads_neighbours = tables.get("neighbours", False)  # only then can the chooser tell so many forms apart
         self._letters = Letters(tables["letters"])
@@ -90,9 +101,9 @@ class CandidateFinder:
     def _is_settled(self, query: Query, form: str) -> bool:
         """Whether the one known form that fits needs no votes. Most words are of this kind."""
         lemma, tag, shape = query
-        if self.paradigms.doubt(tag) > _SLIGHT_DOUBT:
+        if self._separator or self.paradigms.doubt(tag) > _SLIGHT_DOUBT:
             return False
-        return (form == lemma and not self._separator) or not self._analogy.never_changes(tag, shape)
+        return form == lemma or not self._analogy.never_changes(tag, shape)
 
     def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
         """The candidates had the treebank lacked one use of the form; or, `at_all`, had no source a form that fits."""
@@ -125,36 +136,63 @@ class CandidateFinder:
         extra_forms: Sequence[str] = (),
     ) -> Candidates:
         lemma, tag, shape = query
-        copy = apply_script(COPY, lemma, self._separator) or lemma
         votes = self.paradigms.votes(tag, entries)
+        if ruled := self._spellings(lemma, upos_of(tag)):
+            forms, votes = _among_ruled(ruled, votes)
+            guesses = self._analogy.guesses(lemma, tag, shape, without) if len(forms) > 1 else {}
+            forms += extra_forms if len(forms) > 1 else ()
+        else:
+            forms, votes, guesses = self._by_analogy(query, entries, votes, without, extra_forms)
+        forms = list(dict.fromkeys(forms))
+        if len(forms) == 1:
+            return Candidates(forms)
+        return self._described(query, entries, forms, votes, guesses, hidden, usual=ruled[:1])
+
+    def _by_analogy(
+        self,
+        query: Query,
+        entries: Sequence[Entry],
+        votes: Counter[str],
+        without: Sequence[tuple[int, int]],
+        extra_forms: Sequence[str],
+    ) -> tuple[list[str], Counter[str], dict[str, Guess]]:
+        """The forms, the votes that count, and what the scripts of other words give."""
+        lemma, tag, shape = query
+        copy = apply_script(COPY, lemma, self._separator) or lemma
         if not votes and not self.paradigms.knows_class(tag):
-            return Candidates([copy])
+            return [copy], votes, {}
         never_changes = self._analogy.never_changes(tag, shape)
         if not votes and (never_changes or self._is_inflected(lemma, tag, shape)):
-            return Candidates([copy])
+            return [copy], votes, {}
         if never_changes:
             votes = Counter({form: count for form, count in votes.items() if count != 1})
             votes[copy] += _COPY_VOTES  # type: ignore[assignment]
-        total, doubt = votes.total(), self.paradigms.doubt(tag)
-        forms = [form for form, count in votes.most_common(_MOST_KNOWN) if count >= (1 - _SETTLED) * total]
-        if len(forms) > 1:  # the context must decide, and may call for a rare form too
-            forms += [form for form, count in votes.most_common(_MOST_KNOWN) if count >= _LEAST_USES]
-        guesses, is_unmarked = {}, self._reads_neighbours and self.paradigms.is_unmarked(tag)
+        forms, total, doubt = _voted_for(votes), votes.total(), self.paradigms.doubt(tag)
+        is_unmarked = self._reads_neighbours and self.paradigms.is_unmarked(tag)
         may_lack_form = not votes or is_unmarked or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)
-        if may_lack_form and not never_changes:
-            guesses = self._analogy.guesses(lemma, tag, shape, without)
-            if not votes and shape not in (WORD, NAME) and not extra_forms and _chance_of(copy, guesses) >= _SETTLED:
-                return Candidates([copy])
-            listed = [form for form in guesses if form in self._word_list]
+        if never_changes or not may_lack_form:
+            return forms or [copy], votes, {}
+        guesses = self._analogy.guesses(lemma, tag, shape, without)
+        if shape in (WORD, NAME):
             known = sorted(entries, key=lambda entry: difference(tag, self.paradigms.tags[entry.tag])[:2])
-            if shape not in (WORD, NAME):
-                known = []
             forms += list(dict.fromkeys(entry.form for entry in known))[:_MOST_KNOWN]
-            forms += [*list(guesses)[:_MOST_GUESSES], *listed[:_MOST_GUESSES], copy, *extra_forms]
-        forms = list(dict.fromkeys(forms or [copy]))
-        if len(forms) == 1:
-            return Candidates(forms)
+        elif not votes and not extra_forms and copy in guesses and guesses[copy].chance >= _SETTLED:
+            return [copy], votes, {}
+        listed = [form for form in guesses if form in self._word_list]
+        return [*forms, *list(guesses)[:_MOST_GUESSES], *listed[:_MOST_GUESSES], copy, *extra_forms], votes, guesses
 
+    def _described(
+        self,
+        query: Query,
+        entries: Sequence[Entry],
+        forms: list[str],
+        votes: Counter[str],
+        guesses: dict[str, Guess],
+        hidden: str,
+        usual: list[str],
+    ) -> Candidates:
+        """The forms with what speaks for each. One that the rules call `usual` counts as listed."""
+        lemma, tag, shape = query
         known_forms = list(dict.fromkeys(entry.form for entry in entries))
         relatives = [find_script(lemma, form, self._separator) for form in known_forms[:_MOST_KNOWN] if form != lemma]
         form_cues = [
@@ -165,11 +203,11 @@ class CandidateFinder:
                 *self._known_cues(tag, form, entries),
                 cues.stem_cue(lemma, form, known_forms),
                 *cues.letter_cues(*self._letters.strange_runs(lemma, form, hidden)),
-                cues.listed_cue(form in self._word_list),
+                cues.listed_cue(form in self._word_list or form in usual),
             ]
             for form in forms
         ]
-        chances = {form: count / total for form, count in votes.items()}
+        chances = {form: count / votes.total() for form, count in votes.items()}
         chances = chances or {form: guess.chance for form, guess in guesses.items()}
         priors = [math.log(chances.get(form, 0) + _LEAST_CHANCE) for form in forms]
         return Candidates(forms, cues.word_cues(lemma, tag, shape, relatives), form_cues, priors)

@@ -40,6 +40,9 @@ _BY_TASK: dict[str, Changes] = {
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
 }
 
+# For studies of the orderer itself: no judge mends its orders, and it sees its own treebank's habits alone.
+PLAIN_ORDERER: Changes = {"judged": False, "tolerant": False, "habit_share": 0.0, "bare_share": 0.1}
+
 DEFAULT = Recipe(
     ("tsp", "swap", "gen", "tsp2", "inf", "con", "case", "space"),
     treebank_embedding=True,
