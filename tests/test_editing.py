@@ -77,6 +77,11 @@ def test_english_edits(words, text):
     [
         ("É:ser:AUX:Pres,Sg,3:3:cop uma:um:DET:Ind,F,Sg:3:det _:lontra:NOUN:F,Pl:0:root", "São umas lontras"),
         ("O:o:DET:Def,M,Sg:3:det melhor:bom:ADJ:M,Sg:3:amod _:barco:NOUN:M,Pl:0:root", "Os melhores barcos"),
+        ("O:o:DET:Def,M,Sg:3:det meu::DET:M,Sg,PronType=Prs:3:det _:barco:NOUN:M,Pl:0:root", "Os meus barcos"),
+        (
+            "_:lontra:NOUN:F,Pl:2:nsubj chegou:chegar:VERB:Past,Sg,3:0:root cansada:cansar:VERB:F,Sg,Part:2:advcl",
+            "Lontras chegaram cansadas",
+        ),
         ("Um:um:DET:Ind,M,Sg:3:det bom::ADJ:M,Sg:3:amod _:ponte:NOUN:F,Sg:0:root", "Uma boa ponte"),
         (
             "Vamos:ir:VERB:Pres,Pl,1:0:root a::ADP::4:case aquela:aquele:DET:F,Sg,PronType=Dem:4:det "

@@ -125,7 +125,16 @@ def _controller(tree: Tree, predicate: int) -> int | None:
             if words[sibling].base_relation == "obj" and "Reflex=Yes" not in words[sibling].features:
                 return sibling
     subject = subject_of(tree, predicate)
+    if subject is None and _describes_subject(tree, predicate):
+        subject = subject_of(tree, tree.heads[predicate])
     return None if subject is None or words[subject].base_relation == "csubj" else subject
+
+
+def _describes_subject(tree: Tree, predicate: int) -> bool:
+    """Whether it is an adverbial clause of a bare participle or adjective that agrees, as in *elle est née aveugle*."""
+    word, below = tree.words[predicate], (tree.words[each].base_relation for each in tree.dependents[predicate])
+    is_bare = {"mark", "case", *AUXILIARIES}.isdisjoint(below)
+    return predicate > 0 and word.base_relation == "advcl" and is_bare and "Gender" in by_name(word.features)
 
 
 def _is_invariable(tree: Tree, number: int, language: Language) -> bool:

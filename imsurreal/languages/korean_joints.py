@@ -5,6 +5,7 @@ Each joint has one spelling or a few, the most usual first. Text here is compose
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 _ONSETS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
@@ -76,7 +77,7 @@ def _syllable(character: str) -> _Syllable | None:
 def spellings(morphemes: list[str]) -> list[str]:
     """No morpheme may be empty."""
     found = morphemes[:1]
-    for before, morpheme in zip(morphemes, morphemes[1:]):
+    for before, morpheme in pairwise(morphemes):
         joined = (each for left in found for each in _joined(left, before, morpheme))
         found = list(dict.fromkeys(joined))[:_MOST_SPELLINGS]
     return found

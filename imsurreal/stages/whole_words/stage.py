@@ -43,6 +43,7 @@ class _Doubt(NamedTuple):
     place: int
     forms: list[str]  # folded
     scores: NDArray[np.float32]
+    priors: Sequence[float]  # the lowest are of the forms that no count speaks for
 
 
 def _teaches(word: Word) -> bool:
@@ -186,7 +187,8 @@ class WholeWordInflection(InflectionBase):
     def predict(self, draft: Draft) -> Draft:
         words = self._agreement.completed(draft.tree)
         forms, doubts = self._forms(draft, words)
-        return self._inflected(draft, words, forms, {at: each[int(scores.argmax())] for at, each, scores in doubts})
+        chosen = {doubt.place: doubt.forms[int(doubt.scores.argmax())] for doubt in doubts}
+        return self._inflected(draft, words, forms, chosen)
 
     def revise(self, draft: Draft, earlier: Mapping[int, str]) -> Draft:
         """Where a treebank gives *better* and *good* one lemma and one tag, a word stays the one that it was."""
@@ -195,12 +197,10 @@ class WholeWordInflection(InflectionBase):
         with GRAPH_LOCK:
             dy.renew_cg()
             forms, doubts = self._forms(given, words)
-        for place, candidates, scores in doubts:
+        for place, candidates, scores, priors in doubts:
             old = self._language.fold(earlier.get(given.sequence[place], ""))
-            chosen[place] = best = candidates[int(scores.argmax())]
-            akin = [each for each, form in enumerate(candidates) if form[:1] == old[:1] and form != old]
-            if akin and best[:1] != old[:1]:
-                chosen[place] = candidates[max(akin, key=scores.__getitem__)]
+            akin = [each for each, form in enumerate(candidates) if form[:1] == old[:1] and priors[each] > min(priors)]
+            chosen[place] = candidates[max(akin or range(len(candidates)), key=scores.__getitem__)]
         return self._inflected(given, words, forms, chosen)
 
     def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
@@ -243,7 +243,7 @@ class WholeWordInflection(InflectionBase):
                 word = words[draft.sequence[place]]
                 if self._users:
                     scores = np.add(scores, [_USERS_BONUS * self._users.allows(word, form) for form in choice.forms])
-                doubts.append(_Doubt(place, choice.forms, scores))
+                doubts.append(_Doubt(place, choice.forms, scores, choice.priors))
         return forms, doubts
 
     def _inflected(self, draft: Draft, words: Sequence[Word], certain: list[str], chosen: dict[int, str]) -> Draft:
