@@ -8,6 +8,7 @@ from support import ordered, random_heads
 
 from imsurreal.judging.added_marks import without_stray_marks
 from imsurreal.judging.faults import KINDS, find_faults, rare_faults
+from imsurreal.judging.lists import with_commas_spread
 from imsurreal.judging.phrases import phrase_table, with_known_phrases
 from imsurreal.judging.repair import repaired
 from imsurreal.syntax.draft import Draft
@@ -117,3 +118,19 @@ def test_a_known_phrase_gets_its_attested_order():
         draft = ordered("by/ADP/0/root " + " ".join(f"{word}/X/1/fixed" for word in words.split()))
         layout = TourLayout(draft.tree, whole=False)
         assert layout.draft(with_known_phrases(layout, layout.orders_in(draft.sequence), phrases)).text == expected
+
+
+@pytest.mark.parametrize(
+    ("heaped", "spread"),
+    [
+        ("a , , , b c d", "a , b , c , d"),
+        ("a b , , c", "a , b , c"),
+        ("a , , b", "a , b ,"),
+        ("a , , , b", "a , , , b"),
+    ],
+)
+def test_heaped_commas_are_spread_between_the_items_of_a_list(heaped, spread):
+    rows = [f"{each}/PUNCT/1/punct" if each == "," else f"{each}/NOUN/1/conj" for each in heaped.split()[1:]]
+    draft = ordered(" ".join(["a/NOUN/0/root", *rows]))
+    layout = TourLayout(draft.tree, whole=False)
+    assert layout.draft(with_commas_spread(layout, layout.orders_in(draft.sequence))).lemmas == spread.split()

@@ -103,7 +103,7 @@ _COUNT = click.IntRange(1)
     metavar="F",
     help="Of lemma, upos, xpos, label, morph, char, affixes, size, lin; or none, for the tree's shape alone.",
 )
-@_option("--max-vocab", type=_COUNT, metavar="N", help="The most lemmas that get an embedding.")
+@_option("--max-vocab", type=_COUNT, metavar="N", help="The most lemmas, or cues to a form, that get an embedding.")
 @_option("--beam-size", type=_COUNT, metavar="N")
 @_option("--lin-decoders", "decoders", callback=names, metavar="D", help="Of h2d, l2r, r2l.")
 @_option("--no-lin-constraint", is_flag=True, help="Ignore lin= marks.")

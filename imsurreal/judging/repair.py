@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 
 from imsurreal.judging.faults import Fault, find_faults
+from imsurreal.judging.lists import with_commas_spread
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tours import Ranking, TourLayout, best_choices
 
@@ -39,6 +40,10 @@ def repaired(
                 orders, losses, draft, faults = rival, rival_losses, rival_draft, rival_faults
                 tried.discard(fault)  # if it is still there, it may yield now
                 break
+    if any(fault.kind == "clash" for fault in faults):
+        spread = with_commas_spread(layout, orders)
+        if len(find_faults(layout.draft(spread), kinds)) < len(faults):
+            return spread
     return orders
 
 

@@ -31,8 +31,10 @@ class Choice(NamedTuple):
     priors: Sequence[float]  # added to the forms' scores
 
 
-def cue_vocabulary(cues: Iterable[str]) -> list[str]:
-    return sorted(cue for cue, count in Counter(cues).items() if count >= _LEAST_COUNT and cue)
+def cue_vocabulary(cues: Iterable[str], most: int | None = None) -> list[str]:
+    """Those worth an embedding; of these, the `most` frequent."""
+    ranked = sorted((-count, cue) for cue, count in Counter(cues).items() if count >= _LEAST_COUNT and cue)
+    return sorted(cue for _, cue in ranked[:most])
 
 
 class Chooser:

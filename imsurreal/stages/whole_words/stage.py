@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -46,6 +46,15 @@ class _Doubt(NamedTuple):
     priors: Sequence[float]  # the lowest are of the forms that no count speaks for
 
 
+class _Use(NamedTuple):
+    """A word of the treebank with its form."""
+
+    word: Word
+    form: str  # folded
+    choice: Choice | None  # None if the other uses settle it
+    count: int  # of its lemma, up to a limit
+
+
 def _teaches(word: Word) -> bool:
     return word.form is None and set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
 
@@ -65,7 +74,8 @@ class WholeWordInflection(InflectionBase):
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
         self._reads_neighbours = tables.get("neighbours", False)
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
-        self._exercise = lru_cache(maxsize=200_000)(self._exercise_for)
+        self._use = lru_cache(maxsize=200_000)(self._use_of)
+        self._as_unknown = lru_cache(maxsize=200_000)(partial(self._exercise_for, at_all=True))
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
@@ -99,7 +109,7 @@ class WholeWordInflection(InflectionBase):
         golds = [each.gold for each in chain(*treebanks)]
         tables["neighbours"] = True  # a model without this has no embeddings for their cues
         around = map(_sentence_cues, golds)
-        tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)))
+        tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)), settings.max_vocab)
         # A script of one frequent word, such as "be" to "is", is worth an embedding too.
         of_forms = (
             cues.script_cues(script) * min(2, 1 + count // 4) for (*_, script), count in zip(scripts, counts.values())
@@ -151,22 +161,28 @@ class WholeWordInflection(InflectionBase):
                 return form
         return None
 
-    def _exercise_for(self, word: Word, form: str, at_all: bool) -> Choice | None:
+    def _exercise_for(self, word: Word, form: str, *, at_all: bool) -> Choice | None:
         candidates = self._finder.as_if_unseen(self._query(word), form, at_all=at_all)
         return self._chooser.choice(candidates) if len(candidates.forms) > 1 and form in candidates.forms else None
 
     def _exercises(self, gold: Draft, training: TrainingMode) -> Iterator[tuple[int, Choice, str]]:
         """The places that teach something, each with its candidates and its answer."""
         words, xpos = self._agreement.completed(gold.tree), training.random.random() >= self.settings.bare_share
-        for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
-            word, form = _bare(words[number]), self._language.fold(form)
-            if _teaches(word) and not self._language.spells(word):
-                choice = self._exercise(word, form, False)
+        lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, gold.sequence))
+        for place, use in enumerate(map(self._use, lemmas, tags, features, gold.words)):
+            if use is not None:
+                choice = use.choice
                 # A word that the known forms settle still teaches the rules for unknown ones, a rare one above all.
-                if choice is None and training.random.random() * min(self._uses(word), _MOST_USES) < 1:
-                    choice = self._exercise(word, form, True)
+                if choice is None and training.random.random() * use.count < 1:
+                    choice = self._as_unknown(use.word, use.form)
                 if choice:
-                    yield place, self._told(choice, gold, place, xpos=xpos), form
+                    yield place, self._told(choice, gold, place, xpos=xpos), use.form
+
+    def _use_of(self, lemma: str, upos: str, features: tuple[str, ...], form: str) -> _Use | None:
+        word, form = Word(lemma, upos, "_", features), self._language.fold(form)
+        if not _teaches(word) or self._language.spells(word):
+            return None
+        return _Use(word, form, self._exercise_for(word, form, at_all=False), min(self._uses(word), _MOST_USES))
 
     def _told(self, choice: Choice, draft: Draft, place: int, *, xpos: bool = True) -> Choice:
         around = surrounding_cues(draft, place)

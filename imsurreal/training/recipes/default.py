@@ -48,7 +48,7 @@ DEFAULT = Recipe(
     treebank_embedding=True,
     common=_COMMON,
     by_task=_BY_TASK,
-    with_bare_tags={"inf": {"encoder": "tree"}},
+    with_bare_tags={"tsp": _AS_GIVEN, "inf": {"encoder": "tree"}},
     on_trial="swap",
 )
 
