@@ -132,6 +132,70 @@ FRENCH = {
         ministre:Nms:2:conj sont=être:AUXp:7:cop présents=présent:Amp:0:root""",
 }
 
+PORTUGUESE_TAGS = {
+    "o": "DET _ Definite=Def|Gender=Masc|Number=Sing|PronType=Art",
+    "a": "DET _ Definite=Def|Gender=Fem|Number=Sing|PronType=Art",
+    "as": "DET _ Definite=Def|Gender=Fem|Number=Plur|PronType=Art",
+    "um": "DET _ Definite=Ind|Gender=Masc|Number=Sing|PronType=Art",
+    "Nms": "NOUN _ Gender=Masc|Number=Sing",
+    "Nfs": "NOUN _ Gender=Fem|Number=Sing",
+    "Nfp": "NOUN _ Gender=Fem|Number=Plur",
+    "Afp": "ADJ _ Gender=Fem|Number=Plur",
+    "Vs": f"VERB _ {_FINITE.format('Sing', 'Past')}",
+    "Vp": f"VERB _ {_PLURAL_PRESENT}",
+    "P": "ADP _ _",
+    ".": "PUNCT _ _",
+}
+PORTUGUESE = {
+    "A lontra encontrou um barco no rio.": """A=o:a:2:det lontra:Nfs:3:nsubj encontrou=encontrar:Vs:0:root um:um:5:det
+        barco:Nms:3:obj em:P:8:case o:o:8:det rio:Nms:3:obl""",
+    "As crianças portuguesas gostam das canções.": """As=o:as:2:det crianças=criança:Nfp:4:nsubj
+        portuguesas=português:Afp:2:amod gostam=gostar:Vp:0:root de:P:7:case as=o:as:7:det canções=canção:Nfp:4:obj""",
+}
+_LATVIAN_VERB = "VERB _ Evident=Fh|Mood=Ind|Person=3|Polarity={}|Tense={}|VerbForm=Fin|Voice=Act"
+LATVIAN_TAGS = {
+    "nom": "NOUN _ Case=Nom|Gender=Fem|Number=Sing",
+    "noms": "NOUN _ Case=Nom|Gender=Masc|Number=Plur",
+    "acc": "NOUN _ Case=Acc|Gender=Fem|Number=Sing",
+    "loc": "NOUN _ Case=Loc|Gender=Masc|Number=Sing",
+    "Aacc": "ADJ _ Case=Acc|Definite=Ind|Degree=Pos|Gender=Fem|Number=Sing",
+    "did": _LATVIAN_VERB.format("Pos", "Past"),
+    "not": _LATVIAN_VERB.format("Neg", "Pres"),
+    ".": "PUNCT _ _",
+}
+LATVIAN = {
+    "Meitene lasīja jaunu grāmatu.": """Meitene:nom:2:nsubj lasīja=lasīt:did:0:root jaunu=jauns:Aacc:4:amod
+        grāmatu=grāmata:acc:2:obj""",
+    "Vilki nedzīvo dārzā.": "Vilki=vilks:noms:2:nsubj nedzīvo=dzīvot:not:0:root dārzā=dārzs:loc:2:obl",
+}
+JAPANESE_TAGS = {
+    "N": "NOUN 名詞-普通名詞-一般 _",
+    "case": "ADP 助詞-格助詞 _",
+    "topic": "ADP 助詞-係助詞 _",
+    "mu": "VERB 動詞-一般-五段-マ行 _",
+    "ku": "VERB 動詞-非自立可能-五段-カ行 _",
+    "masu": "AUX 助動詞-助動詞-マス _",
+    "ta": "AUX 助動詞-助動詞-タ _",
+    ".": "PUNCT 補助記号-句点 _",
+}
+JAPANESE = {
+    "学生は本を読んだ。": "学生:N:5:nsubj は:topic:1:case 本:N:5:obj を:case:3:case 読ん=読む:mu:0:root だ=た:ta:5:aux",
+    "兄は学校に行きました。": """兄:N:5:nsubj は:topic:1:case 学校:N:5:obl に:case:3:case 行き=行く:ku:0:root
+        まし=ます:masu:5:aux た:ta:5:aux""",
+}
+KOREAN_TAGS = {
+    "subject": "NOUN ncn+jcs _",
+    "object": "NOUN ncn+jco _",
+    "past": "VERB pvg+ep+ef _",
+    "which": "ADJ paa+etm _",
+    ".": "PUNCT sf _",
+}
+KOREAN = {
+    "학생이 친구를 도왔다.": "학생이=학생+이:subject:3:nsubj 친구를=친구+를:object:3:obj 도왔다=돕+았+다:past:0:root",
+    "아이가 아름다운 노래를 들었다.": """아이가=아이+가:subject:4:nsubj 아름다운=아름답+ㄴ:which:3:amod
+        노래를=노래+를:object:4:obj 들었다=듣+었+다:past:0:root""",
+}
+
 
 def as_ud(text, words, tags):
     """The sentence as CoNLL-U. The text's final mark is added as a word."""

@@ -4,7 +4,7 @@ from functools import cache
 
 import everyday
 import pytest
-from support import DATA, needs_data, run
+from support import DATA, SHARED, needs_data, run
 
 import imsurreal
 from imsurreal.conversion.prepare import prepare_file
@@ -17,18 +17,29 @@ FLOORS = {
     "en-deep": ("T2/en_ewt-ud-dev_DEEP.conllu.xz", "en_ewt", 55.9),
     "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 88.3),
 }
+# A dev file that is read as plain UD, a BLEU just under the model's, and a share of blemished sentences just over it.
+PLAIN_FLOORS = {
+    "ja": ("current/ja_gsd", 88.0, 14.5),
+    "ko": ("data/UD/ko_kaist", 80.0, 15.0),
+    "lv": ("current/lv_lvtb", 71.0, 14.5),
+    "pt": ("current/pt_bosque", 83.0, 13.0),
+}
 SENTENCES = {
     "en": (everyday.ENGLISH, everyday.ENGLISH_TAGS),
     "en-deep": (everyday.ENGLISH_PLAIN, everyday.ENGLISH_TAGS),
     "fr": (everyday.FRENCH, everyday.FRENCH_TAGS),
+    "ja": (everyday.JAPANESE, everyday.JAPANESE_TAGS),
+    "ko": (everyday.KOREAN, everyday.KOREAN_TAGS),
+    "lv": (everyday.LATVIAN, everyday.LATVIAN_TAGS),
+    "pt": (everyday.PORTUGUESE, everyday.PORTUGUESE_TAGS),
 }
 
 load = cache(imsurreal.load)
 
 
 def test_every_shipped_model_is_guarded():
-    assert sorted(FLOORS) == sorted(SENTENCES)
-    assert sorted([*FLOORS, "en-sketch"]) == shipped_models()  # test_sketches.py guards that one
+    assert sorted([*FLOORS, *PLAIN_FLOORS]) == sorted(SENTENCES)
+    assert sorted([*SENTENCES, "en-sketch"]) == shipped_models()  # test_sketches.py guards that one
 
 
 @needs_data
@@ -37,6 +48,17 @@ def test_dev_bleu_is_above_its_floor(name, tmp_path):
     source, treebank, floor = FLOORS[name]
     run("realize", DATA / source, "-m", name, "--to", "sr", "-o", tmp_path / "out.txt")
     assert score_files(DATA / "UD" / f"{treebank}-ud-dev.conllu.xz", tmp_path / "out.txt").bleu > floor
+
+
+@needs_data
+@pytest.mark.parametrize("name", PLAIN_FLOORS)
+def test_plain_ud_is_as_readable_as_it_was(name, tmp_path):
+    treebank, floor, most_blemished = PLAIN_FLOORS[name]
+    gold = SHARED / f"{treebank}-ud-dev.conllu.xz"
+    run("realize", gold, "-m", name, "--to", "conllu", "-o", tmp_path / "out.conllu")
+    scores = score_files(gold, tmp_path / "out.conllu")
+    assert scores.bleu > floor
+    assert scores.blemishes.share < most_blemished
 
 
 @pytest.mark.parametrize(("name", "text"), [(name, text) for name, (texts, _) in SENTENCES.items() for text in texts])
