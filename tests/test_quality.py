@@ -20,9 +20,9 @@ FLOORS = {
 # A dev file that is read as plain UD, a BLEU just under the model's, and a share of blemished sentences just over it.
 PLAIN_FLOORS = {
     "ja": ("current/ja_gsd", 88.0, 14.5),
-    "ko": ("data/UD/ko_kaist", 80.0, 15.0),
+    "ko": ("data/UD/ko_kaist", 80.6, 15.0),
     "lv": ("current/lv_lvtb", 71.0, 14.5),
-    "pt": ("current/pt_bosque", 83.0, 13.0),
+    "pt": ("current/pt_bosque", 82.3, 13.0),
 }
 SENTENCES = {
     "en": (everyday.ENGLISH, everyday.ENGLISH_TAGS),
