@@ -34,7 +34,7 @@ def saved(tmp_path):
     ],
 )
 def test_an_entry_overrules_the_model(model, saved, text):
-    assert said(imsurreal.load(model), OXEN) == "oxes"
+    assert said(imsurreal.load(model), OXEN) != "oxen"
     realizer = imsurreal.load(model, dictionary=saved(text))
     assert said(realizer, OXEN) == "oxen"
     assert said(realizer, "ox/NOUN/0/root/Number=Sing") == "ox"

@@ -255,5 +255,5 @@ def test_the_slurm_recipe_replaces_workers_before_their_wall_time(monkeypatch):
 
 @needs_data
 def test_the_documented_tables_are_those_of_the_committed_results():
-    rows = plan(DATA, ["all"], ["sr19-strict", "default", "sr19", "thesis"], [], [1])
+    rows = plan(DATA, ["all"], ["sr19-strict", "default", "sr19", "thesis"], [], [1], ROOT / "docs")
     assert markdown(rows, ROOT / "docs") == (ROOT / "docs/tables.md").read_text(encoding="utf-8")

@@ -104,7 +104,7 @@ def test_dynet_running_out_of_memory_in_a_worker_gives_a_message(dev_file, tmp_p
         "import resource\n"
         "from imsurreal.nn.weights import Weights\n"
         "resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))\n"
-        "Weights.embeddings = lambda self, *_: self.collection.add_parameters((30_000, 30_000))\n"
+        "Weights.large_embeddings = lambda self, *_: self.collection.add_parameters((30_000, 30_000))\n"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]), "OPENBLAS_NUM_THREADS": "1"}
     result = run("train", "-t", dev_file, "-m", tmp_path / "m", "--tasks", "space", status=1, env=environment)

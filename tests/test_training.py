@@ -42,7 +42,7 @@ def test_stages_without_a_use_are_left_out(tmp_path):
     data.write_text(conllu("1 owls owl NOUN _ Number=Plur 2 nsubj\n2 hoot hoot VERB _ _ 0 root") * 30)
     result = run("train", "-t", data, "-m", tmp_path / "m", "--max-step", 60, "--hid-dim", 8)
     assert "holding out 1 sentences" in result.stderr
-    assert tasks_of(tmp_path / "m") == ["tsp", "inf", "space"]
+    assert tasks_of(tmp_path / "m") == ["tsp", "inf"]  # no capital, and a space after every token
     assert load_model(tmp_path / "m").about["language"] is None
 
 

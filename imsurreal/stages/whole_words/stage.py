@@ -52,7 +52,7 @@ class _Use(NamedTuple):
     word: Word
     form: str  # folded
     choice: Choice | None  # None if the other uses settle it
-    count: int  # of its lemma, up to a limit
+    uses: int  # of its lemma, up to a limit
 
 
 def _teaches(word: Word) -> bool:
@@ -173,7 +173,7 @@ class WholeWordInflection(InflectionBase):
             if use is not None:
                 choice = use.choice
                 # A word that the known forms settle still teaches the rules for unknown ones, a rare one above all.
-                if choice is None and training.random.random() * use.count < 1:
+                if choice is None and training.random.random() * use.uses < 1:
                     choice = self._as_unknown(use.word, use.form)
                 if choice:
                     yield place, self._told(choice, gold, place, xpos=xpos), use.form
