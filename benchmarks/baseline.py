@@ -19,7 +19,7 @@ from imsurreal.replication.inventory import Inventory, Kind
 
 HERE = Path(__file__).resolve().parent.parent
 ROUNDS = 7
-STEPS = 12_000
+STEPS = 8_000
 TRACKS = {"tsp": "shallow", "swap": "shallow", "inf": "shallow", "con": "shallow", "case": "shallow"}
 TRACKS |= {"space": "shallow", "gen": "deep", "tsp2": "deep"}
 _TRAINING = """
