@@ -134,3 +134,13 @@ def test_heaped_commas_are_spread_between_the_items_of_a_list(heaped, spread):
     draft = ordered(" ".join(["a/NOUN/0/root", *rows]))
     layout = TourLayout(draft.tree, whole=False)
     assert layout.draft(with_commas_spread(layout, layout.orders_in(draft.sequence))).lemmas == spread.split()
+
+
+def test_spreading_commas_keeps_every_word_of_any_tree():
+    rng = random.Random(3)
+    for _ in range(500):
+        size = rng.randint(2, 8)
+        words = [Word(rng.choice(",,;a"), relation=rng.choice(["conj", "punct"])) for _ in range(size)]
+        layout = TourLayout(build_tree(words, random_heads(rng, size))[0], whole=False)
+        orders = [rng.sample(range(each), each) for each in layout.sizes]
+        assert sorted(layout.draft(with_commas_spread(layout, orders)).sequence) == list(range(size))

@@ -1,5 +1,7 @@
 """Long lists whose commas all hang on the first item. The solver may heap them up, and no near order cures that."""
 
+from itertools import pairwise
+
 from imsurreal.syntax.punctuation import Role, roles
 from imsurreal.syntax.tours import TourLayout
 from imsurreal.syntax.word import Word
@@ -19,7 +21,7 @@ def _spread(words: list[Word], order: list[int]) -> list[int]:
     is_item = [member == 0 or word.base_relation in _ITEMS for member, word in enumerate(words)]
     if any(word.lin or word.added for word in words[1:]):
         return order
-    spare = [member for before, member in zip([0, *order], order) if is_pause[before] and is_pause[member] and before]
+    spare = [member for before, member in pairwise(order) if is_pause[before] and is_pause[member] and member != 0]
     rest = [member for member in order if member not in spare]
     gaps = [place for place in range(1, len(rest)) if is_item[rest[place - 1]] and is_item[rest[place]]]
     last = max(place for place, member in enumerate(rest) if is_item[member])
