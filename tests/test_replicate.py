@@ -151,6 +151,8 @@ def test_several_seeds_give_their_spread_and_missing_ones_are_named(data, unbrok
     assert "- Only seed 1 and seed 2: en_gum." in tables[1]
     assert "| 83.84 → 82.00 ± 2.65 (-1.84) [80.0, 83.0] |" in tables[2]
     assert "Only" not in tables[2]
+    row.jobs[0].result_file(tmp_path).unlink()
+    assert "- Only seed 2 and seed 3: every row." in markdown([row, row], tmp_path)
 
 
 def test_the_deep_tables_have_a_completion_column(data, tmp_path):
@@ -255,5 +257,5 @@ def test_the_slurm_recipe_replaces_workers_before_their_wall_time(monkeypatch):
 
 @needs_data
 def test_the_documented_tables_are_those_of_the_committed_results():
-    rows = plan(DATA, ["all"], ["sr19-strict", "default", "sr19", "thesis"], [], [1], ROOT / "docs")
+    rows = plan(DATA, ["all"], ["sr19-strict", "default", "sr19", "thesis"], [], [1, 2, 3], ROOT / "docs")
     assert markdown(rows, ROOT / "docs") == (ROOT / "docs/tables.md").read_text(encoding="utf-8")

@@ -62,7 +62,9 @@ def markdown(rows: Sequence[Row], out: Path) -> str:
         if finished:
             sections.append(_grid((_alone if table in CHAPTER_4 else _compared)(table, finished)))
         notes = [f"- † {row.treebank}: {'; '.join(row.differences)}.\n" for row, _ in finished if row.differences]
-        notes += [f"- Only {seeds}: {', '.join(names)}.\n" for seeds, names in partial.items()]
+        for seeds, names in partial.items():
+            which = "every row" if len(names) == len(finished) > 1 else ", ".join(names)
+            notes.append(f"- Only {seeds}: {which}.\n")
         notes += [f"- Not run, {reason}: {', '.join(names)}.\n" for reason, names in reasons.items()]
         if notes:
             sections.append("".join(notes))
