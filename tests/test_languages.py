@@ -98,3 +98,21 @@ def test_turkish_capitals():
 def test_a_negation_that_is_a_feature_is_said_once(words, lemmas):
     tree = with_negation_words(ordered(words).tree, language_rules("en"))
     assert sorted(word.lemma for word in tree.words) == lemmas
+
+
+@pytest.mark.parametrize(
+    ("words", "forms", "expected"),
+    [
+        ("il/PRON/2/A1/Number=Sing|Person=3 partir/VERB/0/ROOT", "il part", "il part"),
+        ("il/PRON/2/nsubj/Number=Sing|Person=3 partir/VERB/0/root", "il part", "on part"),
+        ("je/PRON/2/A1/Number=Sing|Person=1 aimer/VERB/0/ROOT", "je aime", "j' aime"),
+        ("je/PRON/3/A2/Number=Sing|Person=1 être/AUX/3/<LOST> voir/VERB/0/ROOT", "je suis vu", "je suis vu"),
+        ("tu/PRON/3/A1 moi/PRON/3/A2 voir/VERB/0/ROOT", "tu moi vois", "tu me vois"),
+        ("penser/VERB/0/ROOT à/ADP/3/<LOST> moi/PRON/1/A2", "pense à me", "pense à moi"),
+        ("partir/VERB/0/ROOT nous/PRON/1/A1", "partons nous", "partons -nous"),
+        ("le/DET/2/<LOST> Loire/PROPN/0/ROOT", "la Loire", "la Loire"),
+        ("le/DET/2/<LOST> pont/NOUN/0/ROOT/Gender=Masc|Number=Sing", "la pont", "le pont"),
+    ],
+)
+def test_french_in_a_deep_tree_which_hides_roles_and_genders(words, forms, expected):
+    assert respelled("fr", words, forms) == expected

@@ -44,7 +44,7 @@ class French(Language):
     perfect_auxiliaries = frozenset(["avoir"])
 
     def spells(self, word: Word) -> bool:
-        return is_personal(word) or _is_determiner(word) or _is_indefinite(word)
+        return is_personal(word) or (_is_determiner(word) and bool(word.features)) or _is_indefinite(word)
 
     def hangs_on_next(self, word: Word) -> bool:
         return False
@@ -88,7 +88,8 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
     if is_personal(word):
         form = personal_form(draft.tree, number)
     elif _is_determiner(word):
-        form = _determiner(word, words[max(0, draft.tree.heads[number])], elides(following, is_name=is_name))
+        head = words[max(0, draft.tree.heads[number])]
+        form = _determiner(_as_guessed(word, head, form), head, elides(following, is_name=is_name))
     elif _is_indefinite(word):
         form = _indefinite(draft, words, place)
     elif word.upos == "NOUN" and form == f"{lemma}s" and re.fullmatch("[b-df-hj-np-tv-xzµ]+", lemma):
@@ -111,6 +112,15 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
     if form == "ce" and words[order[place + 1]].lemma not in ("être", "en"):
         return form
     return form[:-1] + "'"
+
+
+def _as_guessed(word: Word, head: Word, form: str) -> Word:
+    """An added determiner has no features. Where its head lacks them too, the form that the network chose tells."""
+    if not word.added:
+        return word
+    _, feminine, plural, *_ = _DETERMINERS[word.lemma.lower()].split()
+    guess = {feminine: "Gender=Fem", plural: "Number=Plur"}.get(form)
+    return word._replace(features=(guess,)) if guess and guess.partition("=")[0] not in by_name(head.features) else word
 
 
 def _determiner(word: Word, head: Word, before_vowel: bool) -> str:

@@ -3,7 +3,7 @@
 So the form follows from the features and the relation, and the lemma only tells what these leave open.
 """
 
-from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.tree import DEEP_RELATIONS, Tree
 from imsurreal.syntax.word import Word, by_name
 
 # By person and number: as a subject, a direct object, an indirect one, and under stress. A feminine follows a slash.
@@ -34,8 +34,8 @@ def is_personal(word: Word) -> bool:
 
 
 def is_subject(word: Word) -> bool:
-    plain_expletive = word.relation == "expl" and word.lemma.lower() in ("il", "lui", "ce")
-    return word.base_relation == "nsubj" or word.relation == "expl:subj" or plain_expletive
+    plain_expletive = (word.relation == "expl" or word.added) and word.lemma.lower() in ("il", "lui", "ce")
+    return word.base_relation in ("nsubj", "A1") or word.relation == "expl:subj" or plain_expletive
 
 
 def personal_form(tree: Tree, number: int) -> str:
@@ -49,7 +49,8 @@ def personal_form(tree: Tree, number: int) -> str:
     if features["Person"] == "3" and (given.get("Reflex") == "Yes" or lemma == "se" or "Number" not in features):
         return "soi" if role == "stressed" else "se"
     if lemma == "il" and set(word.features) == {"Number=Sing", "Person=3"} and word.base_relation != "case":
-        return "on"  # as UD 2.3 has it, where *il* has a gender
+        # In UD 2.3, only *on* lacks a gender. In a deep tree every pronoun does.
+        return "il" if _is_deep(word) else "on"
     forms = _FORMS.get((features["Person"], features.get("Number", "Sing")))
     if forms is None:
         return lemma
@@ -63,6 +64,8 @@ def _role(tree: Tree, number: int) -> str:
     below = {tree.words[each].base_relation for each in tree.dependents[number]}
     if features.get("Emph") == "Yes" or (below & {"case", "conj", "cop", "acl"} and features.get("Emph") != "No"):
         return "stressed"
+    if _is_deep(word):
+        return _deep_role(tree, number)
     if lemma == "il" or is_subject(word) or "fixed" in below:
         return "subject"
     if word.base_relation == "iobj":
@@ -71,3 +74,22 @@ def _role(tree: Tree, number: int) -> str:
     if word.base_relation in ("obj", "expl") or (clitic and word.base_relation != "obl"):
         return "direct"
     return "indirect" if clitic else "stressed"
+
+
+def _is_deep(word: Word) -> bool:
+    return word.relation in DEEP_RELATIONS or word.added
+
+
+def _deep_role(tree: Tree, number: int) -> str:
+    """A deep relation hides the role, as the subject of a passive is A2. An old lemma often shows it."""
+    word, head = tree.words[number], tree.words[tree.heads[number]]
+    lemma = word.lemma.lower()
+    if head.upos == "ADP" or any(tree.words[each].upos == "ADP" for each in tree.dependents[number]):
+        return "stressed"
+    if lemma in ("le", "la", "les", "se"):
+        return "direct"
+    if word.relation == "A1" or lemma in ("je", "tu", "il", "elle", "ils", "elles"):
+        return "subject"
+    if head.upos not in ("VERB", "AUX"):
+        return "stressed"
+    return "direct" if word.relation == "A2" and lemma != "lui" else "indirect"
