@@ -40,7 +40,7 @@ def rare_faults(golds: Iterable[Draft]) -> list[str]:
 
 
 def has_names(tree: Tree) -> bool:
-    return any(map(_is_name_relation, map(_RELATION, tree.words)))
+    return any(map(_is_name_relation, set(map(_RELATION, tree.words))))
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,7 @@
 """The search for the best order that is well formed. Only the domains that a fault touches are ordered anew."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 from itertools import islice
 
 from imsurreal.judging.faults import Fault, find_faults
@@ -20,14 +21,16 @@ def repaired(
 ) -> list[list[int]]:
     """`orders` with as few faults as the search finds. `rank` gives a tour's best orders, and is seldom asked."""
     draft = layout.draft(orders)
-    faults, tried = find_faults(draft, kinds), set[Fault]()
+    if not (faults := find_faults(draft, kinds)):
+        return orders
+    tried, ranked = set[Fault](), cache(lambda tour: _marks_first(layout, tour, rank(tour)))
     losses = [0.0] * len(orders)  # what each tour's present order has lost against its best
     for _ in range(_MOST_SEARCHES):
         if not (fault := next((each for each in faults if each not in tried), None)):
             break
         tried.add(fault)
         tours = _tours_around(layout, draft, fault.words)
-        rankings = [_marks_first(layout, tour, rank(tour)) for tour in tours]
+        rankings = list(map(ranked, tours))
         budget = FAULT_COST + sum(losses[tour] for tour in tours)
         for _, choice in islice(best_choices(rankings), _MOST_TRIED):
             rival, rival_losses = list(orders), list(losses)

@@ -7,18 +7,24 @@ from numpy.typing import NDArray
 from imsurreal.nn.engine import dy
 from imsurreal.nn.indices import end_to_end, newly_marked
 
+_LOOSE_SHARE = 0.03  # DyNet is slow to make a table, so this many of its rows are served as plain inputs first
+
 
 class Embeddings:
-    def __init__(self, table: dy.LookupParameters, values: NDArray[Any]) -> None:
+    def __init__(self, collection: dy.ParameterCollection, values: NDArray[Any]) -> None:
         self.size: int = values.shape[1]
-        self._table = table
+        self._collection = collection
+        self._table: dy.LookupParameters | None = None
         self._values: NDArray[Any] | None = values  # None once DyNet has them all
         self._loaded = bytearray(len(values))
+        self._loose_rows = int(_LOOSE_SHARE * len(values))
 
     def __call__(self, rows: list[int]) -> dy.Expression:
         """(size, rows)."""
-        self._load(rows)
-        return dy.lookup_batch(self._table, rows)
+        if self._table is None and self._values is not None and len(rows) <= self._loose_rows:
+            self._loose_rows -= len(rows)
+            return dy.reshape(dy.inputVector(self._values[rows].ravel().tolist()), (self.size,), len(rows))
+        return dy.lookup_batch(self._with_rows(rows), rows)
 
     def summed(self, slots: list[list[int]]) -> dy.Expression:
         """For each column, the sum of the rows that the slots give it."""
@@ -26,11 +32,15 @@ class Embeddings:
         stacked = dy.reshape(self(end_to_end(slots)), (self.size * count, len(slots)))
         return dy.reshape(stacked * dy.ones(len(slots)), (self.size,), count)
 
-    def load_all(self) -> None:
-        self._load(list(range(len(self._loaded))))
+    def load_all(self) -> dy.LookupParameters:
+        table = self._with_rows(list(range(len(self._loaded))))
         self._values = None
+        return table
 
-    def _load(self, rows: list[int]) -> None:
+    def _with_rows(self, rows: list[int]) -> dy.LookupParameters:
+        if self._table is None:
+            self._table = self._collection.add_lookup_parameters((len(self._loaded), self.size), init=0)
         if self._values is not None:
             for row in newly_marked(rows, self._loaded):
                 self._table.init_row(row, self._values[row].tolist())  # lists cross faster than arrays do
+        return self._table

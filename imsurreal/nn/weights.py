@@ -21,7 +21,7 @@ class Weights:
         self.parameters: dict[str, dy.Parameters | dy.LookupParameters] = {}
         self._saved = None if isinstance(source, int) else source
         self._random = np.random.default_rng(source) if isinstance(source, int) else None
-        self._large: list[Embeddings] = []
+        self._large: dict[str, Embeddings] = {}
 
     def matrix(self, name: str, rows: int, columns: int, gain: float = 1.0) -> dy.Parameters:
         scale = math.sqrt(6 / (rows + columns)) if self._glorot else gain * math.sqrt(3 / columns)
@@ -40,19 +40,18 @@ class Weights:
         return self._dense(name, self._values(name, (size,), scale, centre))
 
     def embeddings(self, name: str, entries: int, size: int, scale: float = 0.1) -> dy.LookupParameters:
-        self.large_embeddings(name, entries, size, scale).load_all()
+        self.parameters[name] = self.large_embeddings(name, entries, size, scale).load_all()
         return self.parameters[name]
 
     def large_embeddings(self, name: str, entries: int, size: int, scale: float = 0.1) -> Embeddings:
         values = self._values(name, (entries, size), math.sqrt(3 / size) if self._glorot else scale)
-        self.parameters[name] = self.collection.add_lookup_parameters(values.shape, init=0)
-        self._large.append(Embeddings(self.parameters[name], values))
-        return self._large[-1]
+        table = self._large[name] = Embeddings(self.collection, values)
+        return table
 
     def load_all(self) -> None:
         """Give DyNet every row of every table, as training and saving need."""
-        for table in self._large:
-            table.load_all()
+        for name, table in self._large.items():
+            self.parameters[name] = table.load_all()
 
     def _dense(self, name: str, values: NDArray[Any]) -> dy.Parameters:
         parameter = self.parameters[name] = self.collection.add_parameters(values.shape, init=0)
@@ -62,7 +61,7 @@ class Weights:
     def _values(
         self, name: str, shape: tuple[int, ...], scale: float, centre: NDArray[Any] | float = 0.0
     ) -> NDArray[Any]:
-        if name in self.parameters:
+        if name in self.parameters or name in self._large:
             raise ValueError(f"two weights are named {name}")
         if self._random is not None:
             return (centre + self._random.uniform(-scale, scale, shape)).astype(np.float32)

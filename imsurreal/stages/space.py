@@ -1,7 +1,8 @@
 """Spacing, learned from the treebank's `SpaceAfter`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from operator import sub
 
 from imsurreal.languages import language_rules
@@ -17,19 +18,29 @@ from imsurreal.syntax.punctuation import Role, roles
 _HABIT = 0.85  # the share of a treebank's uses of a mark that must be spaced alike, for all to be spaced so
 _LEAST_USES = 5
 _SAME_ON_BOTH_SIDES = frozenset(["-", "--", "–", "—", "/"])
+_CLINGING = (Role.PAUSE, Role.STOP, Role.CLOSING)
 
 
-def _gaps(tokens: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """Each gap beside a mark, with the names under which its habit is counted, the most telling first."""
+def _gaps(tokens: Sequence[str], places: Iterable[int]) -> Iterator[tuple[int, tuple[str, str]]]:
+    """Those gaps that are beside a mark, with the names under which each one's habit is counted."""
     found = roles(tokens)
-    for place in range(len(tokens) - 1):
-        left, right = found[place], found[place + 1]
-        if left is Role.OPENING:
-            yield place, (f"after {left.name} {tokens[place]}", f"after {left.name}")
-        elif right in (Role.PAUSE, Role.STOP, Role.CLOSING) or (right is Role.OPENING and left is not Role.OTHER):
-            yield place, (f"before {right.name} {tokens[place + 1]}", f"before {right.name}")
-        elif left in (Role.PAUSE, Role.STOP, Role.CLOSING) and tokens[place + 1][0].isalpha():
-            yield place, (f"after {left.name} {tokens[place]}", f"after {left.name}")
+    for place in places:
+        if names := _gap_names(found[place], found[place + 1], tokens[place], tokens[place + 1]):
+            yield place, names
+
+
+def _gap_names(left: Role, right: Role, left_token: str, right_token: str) -> tuple[str, str] | None:
+    if left is Role.OPENING:
+        return _names("after", left, left_token)
+    if right in _CLINGING or (right is Role.OPENING and left is not Role.OTHER):
+        return _names("before", right, right_token)
+    return _names("after", left, left_token) if left in _CLINGING and right_token[0].isalpha() else None
+
+
+@lru_cache(maxsize=1024)
+def _names(side: str, role: Role, mark: str) -> tuple[str, str]:
+    """The most telling first."""
+    return f"{side} {role.name} {mark}", f"{side} {role.name}"
 
 
 class Spacing(Tagger):
@@ -63,7 +74,7 @@ class Spacing(Tagger):
         if settings.tidy:
             counts: dict[str, Counter[bool]] = defaultdict(Counter)
             for gold in (each.gold for each in treebanks[0]):
-                for place, names in _gaps(gold.tokens):
+                for place, names in _gaps(gold.tokens, range(len(gold.tokens) - 1)):
                     for name in names:
                         counts[name][(gold.spaces or ())[place]] += 1
             tables["habits"] = {
@@ -89,11 +100,10 @@ class Spacing(Tagger):
         tokens, words = draft.tokens, draft.tree.words
         later_words = map(words.__getitem__, draft.first_words[1:])
         spaces = [*map(self._language.space_between, tokens, tokens[1:], later_words), True]
-        if None in spaces:
-            for place, names in _gaps(tokens):
-                if spaces[place] is None:
-                    spaces[place] = next((self._habits[name] for name in names if name in self._habits), None)
         if open_gaps := [place for place, space in enumerate(spaces) if space is None]:
+            for place, (telling, general) in _gaps(tokens, open_gaps):
+                spaces[place] = self._habits.get(telling, self._habits.get(general))
+        if open_gaps := [place for place in open_gaps if spaces[place] is None]:
             for place, space in zip(open_gaps, self._guessed(draft, open_gaps)):
                 spaces[place] = space
         return list(map(bool, spaces))

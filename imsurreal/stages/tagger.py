@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
@@ -20,6 +21,7 @@ class Tagger(Stage):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self.encoder = ContextEncoder(weights, settings, tables)
+        self._exercises = WeakKeyDictionary[Reference, tuple[Draft, list[int]]]()  # kept from epoch to epoch
         self._build(weights, tables)
 
     def _build(self, weights: Weights, tables: Tables) -> None:
@@ -35,9 +37,11 @@ class Tagger(Stage):
         """One for each token of `given`."""
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
-        given = self.given(reference)
-        logits = self.output(self.encoder(given, training))
-        return dy.sum_batches(cross_entropy(logits, self.gold_labels(reference, given)))
+        if (exercise := self._exercises.get(reference)) is None:
+            given = self.given(reference)
+            exercise = self._exercises[reference] = given, self.gold_labels(reference, given)
+        given, labels = exercise
+        return dy.sum_batches(cross_entropy(self.output(self.encoder(given, training)), labels))
 
     def score(self, references: Sequence[Reference]) -> float:
         """The share of sentences that are exactly right."""

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -94,7 +94,7 @@ class TspOrder(Order):
 
     def solved(self, layout: TourLayout) -> tuple[list[list[int]], Callable[[int], Ranking]]:
         tours, scores = self.problem(layout)
-        return tours.solve(scores, self.settings.exact_limit), cache(partial(_ranking, layout, scores, ORDERS_PER_TOUR))
+        return tours.solve(scores, self.settings.exact_limit), partial(_ranking, layout, scores, ORDERS_PER_TOUR)
 
     def distribution(self, draft: Draft, temperature: float) -> OrderDistribution:
         """The CRF's probabilities for the draft's tree. If the draft has an order, that is sure to get one."""

@@ -40,15 +40,15 @@ def roles(tokens: Sequence[str]) -> list[Role]:
     found = [word if token.isalnum() else _own_role(token) for token in tokens]
     if _PAIRED.isdisjoint(tokens):
         return found
+    present = _PAIRED.intersection(tokens)
     for pair in BRACKETS.items():
-        if tokens.count(pair[0]) != tokens.count(pair[1]):
+        if not present.isdisjoint(pair) and tokens.count(pair[0]) != tokens.count(pair[1]):
             found = [Role.OTHER if token in pair else role for token, role in zip(tokens, found)]
-    if Role.OTHER in found:
-        for quote in _STRAIGHT_QUOTES:
-            places = [place for place, token in enumerate(tokens) if token == quote]
-            if len(places) % 2 == 0:
-                for turn, place in enumerate(places):
-                    found[place] = Role.CLOSING if turn % 2 else Role.OPENING
+    for quote in present.intersection(_STRAIGHT_QUOTES):
+        places = [place for place, token in enumerate(tokens) if token == quote]
+        if len(places) % 2 == 0:
+            for turn, place in enumerate(places):
+                found[place] = Role.CLOSING if turn % 2 else Role.OPENING
     return found
 
 
