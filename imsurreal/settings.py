@@ -124,6 +124,8 @@ class TrainingSettings:
     keep_moments: bool = field(default=False, kw_only=True)  # Adam's, through a check. A resumed run then differs.
     # The share of sentences shown with other annotators' habits: other features, no subtypes, marks on other heads.
     habit_share: Share = field(default=0.0, kw_only=True)
+    # The share of the other treebanks' steps that the first has taken over by the end. It grows as the square of time.
+    own_finish: Share = field(default=0.0, kw_only=True)
 
 
 # A dataclass takes its fields from its last base first. New fields are keyword-only, so that none shifts a position.

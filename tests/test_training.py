@@ -12,11 +12,12 @@ from itertools import islice
 import pytest
 import toy
 from conftest import QUICK
-from support import conllu, run
+from support import conllu, ordered, run
 
 import imsurreal
 from imsurreal.model_file import load_model
 from imsurreal.settings import Settings
+from imsurreal.syntax.draft import Reference
 from imsurreal.training.data import load_data, read_corpus
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.schedule import Schedule
@@ -294,3 +295,15 @@ def test_extra_data_is_mixed_by_ratio_and_thinned_by_length(train_file, tmp_path
     assert min(len(each.tree) for each in islice(extra.forever(bool, random.Random(0)), 1500)) > 1
     schedule = Schedule([gold], extra, bool, Settings(treebanks=2))
     assert Counter(number for number, _ in islice(schedule.sentences(1), 400)) == {0: 100, 1: 300}
+
+
+def test_the_first_treebank_can_take_over_towards_the_end():
+    own, other = ([Reference(ordered(f"{lemma}/NOUN/0/root"))] * count for lemma, count in (("owl", 1), ("elk", 3)))
+
+    def shares(own_finish):
+        schedule = Schedule([own, other], None, bool, Settings(max_step=20_000, own_finish=own_finish))
+        numbers = [number for number, _ in islice(schedule.sentences(1), 20_000)]
+        return [numbers[:1000].count(0) / 1000, numbers[-1000:].count(0) / 1000]
+
+    assert shares(0) == pytest.approx([0.25, 0.25], abs=0.04)
+    assert shares(0.6) == pytest.approx([0.25, 0.68], abs=0.04)

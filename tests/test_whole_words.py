@@ -8,6 +8,7 @@ from support import ordered
 import imsurreal
 from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.whole_words.analogy import WORD, Analogy, analogy_tables
+from imsurreal.stages.whole_words.controllers import controller_cues
 from imsurreal.stages.whole_words.endings import apply_script
 from imsurreal.stages.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
@@ -100,3 +101,20 @@ def test_with_no_features_the_next_word_tells_the_form(case):
     inflect = dict(imsurreal.load("ja").stages)["inf"]
     sentence = ordered(f"私/PRON/3/nsubj は/ADP/1/case {verb}/VERB/0/root {lemma}/AUX/3/aux 。/PUNCT/3/punct")
     assert inflect.apply(sentence).forms[2] == form
+
+
+@pytest.mark.parametrize(
+    ("words", "place", "followed"),
+    [
+        ("owl/NOUN/2/A1 see/VERB/0/ROOT elk/NOUN/2/A2", 1, "owl"),
+        ("elk/NOUN/3/A2 be/AUX/3/<LOST> see/VERB/0/ROOT by/ADP/5/<LOST> owl/NOUN/3/A1", 1, "elk"),
+        ("owl/NOUN/2/A1 seem/VERB/0/ROOT old/ADJ/2/A2", 2, "owl"),
+        ("old/ADJ/2/A1INV owl/NOUN/0/ROOT", 0, "owl"),
+        ("the/DET/2/<LOST> owl/NOUN/3/A1 sleep/VERB/0/ROOT", 0, "owl"),
+        ("owl/NOUN/0/ROOT that/PRON/3/A1/PronType=Rel sleep/VERB/1/AM", 2, "owl"),
+        ("day/NOUN/0/ROOT owl/NOUN/3/A1 sleep/VERB/1/A1INV", 2, "owl"),
+        ("see/VERB/0/ROOT elk/NOUN/1/A2", 0, ""),
+    ],
+)
+def test_the_word_that_a_form_follows_in_a_deep_tree(words, place, followed):
+    assert controller_cues(ordered(words), place)[-1].partition(" ")[2] == followed

@@ -21,7 +21,7 @@ def estimate_seconds(job: Job) -> float:
     length = sum(file.words for file in files) / sum(file.sentences for file in files)
     total = 0.0 if job.tasks else _SMALL_STAGES
     for task in job.tasks or usual:
-        settings = recipe.settings(task, job.changes)
+        settings = recipe.settings(task, job.changes, deep=job.track == "deep")
         steps = planned_steps(sizes[0], sum(sizes[1:]), settings) * (1 if settings.decay else _STOPS_AT)
         total += steps * length / (_OURS if job.recipe == "default" else _PAPERS)[task]
     return total

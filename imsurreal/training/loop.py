@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -78,6 +79,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
     stage = kind(weights, settings, tables)
     optimizer, training = Optimizer(weights, settings.clip), TrainingMode(settings.dropout)
     sentences = islice(schedule.sentences(job.seed), state["step"], None)
+    unmarked = WeakKeyDictionary[Reference, Reference]()  # made once, so that a stage may keep what it works out
 
     while not state["done"]:
         start, end = state["step"], min(state["step"] + schedule.eval_every, schedule.steps)
@@ -89,7 +91,9 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
         pending = False
         for step, (training.treebank, reference) in zip(range(start + 1, end + 1), sentences):
             if not settings.marks or training.random.random() < settings.bare_share:
-                reference = Reference(without_marks(reference.gold))
+                if (bare := unmarked.get(reference)) is None:
+                    bare = unmarked[reference] = Reference(without_marks(reference.gold))
+                reference = bare
             dy.renew_cg()
             if (loss := stage.loss(reference, training)) is not None:
                 loss.backward()

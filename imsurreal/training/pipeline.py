@@ -196,7 +196,7 @@ def _plan(
     tags = {(word.upos, word.xpos, word.features) for each in data.treebanks[0] for word in each.tree.words}
     stage_jobs, bare_tags = [], data.track == "deep" or len(tags) < FEW_TAGS
     for task in tasks:
-        settings = recipe.settings(task, changes, bare_tags=bare_tags)
+        settings = recipe.settings(task, changes, bare_tags=bare_tags, deep=data.track == "deep")
         fingerprint = hashlib.sha256(json.dumps([about, task, asdict(settings)]).encode()).hexdigest()
         stage_jobs.append(StageJob(task, settings, about["seed"], checkpoints.path(task), fingerprint))
     return stage_jobs

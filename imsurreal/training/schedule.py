@@ -39,6 +39,7 @@ class Schedule:
         self._own = [(0, reference) for reference in treebanks[0]]
         self._others = [(number, each) for number, treebank in enumerate(treebanks) if number for each in treebank]
         self._own_share = own_share(len(self._own), len(self._others))
+        self._taken_over = settings.own_finish * (1 - self._own_share)
         self._extra, self._usable = extra if extra and extra.has(usable) else None, usable
         self._extra_number = settings.treebanks - 1
         self._extra_share = self._extra.ratio / (1 + self._extra.ratio) if self._extra else 0.0
@@ -54,4 +55,5 @@ class Schedule:
             if int((step + 1) * self._extra_share) > int(step * self._extra_share):
                 yield self._extra_number, next(extra)
             else:
-                yield next(own if rng.random() < self._own_share else others)
+                share = self._own_share + self._taken_over * (step / self.steps) ** 2
+                yield next(own if rng.random() < share else others)

@@ -30,6 +30,10 @@ class Choice(NamedTuple):
     form_cues: list[int]  # the same number for each form, end to end
     priors: Sequence[float]  # added to the forms' scores
 
+    def told(self, word_cues: list[int]) -> "Choice":
+        """The choice with further cues, which hold for one sentence."""
+        return Choice(self.forms, self.word_cues + word_cues, self.form_cues, self.priors)
+
 
 def cue_vocabulary(cues: Iterable[str], most: int | None = None) -> list[str]:
     """Those worth an embedding; of these, the `most` frequent."""
@@ -49,14 +53,11 @@ class Chooser:
         self._output = Linear(weights, "chooser.output", _FORM_SIZE, 1, bias=False)
 
     def choice(self, candidates: Candidates) -> Choice:
-        word_cues = list(map(self._word_numbers.get, candidates.word_cues, repeat(0)))
         form_cues = list(map(self._form_numbers.get, chain(*candidates.form_cues), repeat(0)))
-        return Choice(candidates.forms, word_cues, form_cues, candidates.priors)
+        return Choice(candidates.forms, self.numbered(candidates.word_cues), form_cues, candidates.priors)
 
-    def told(self, choice: Choice, word_cues: list[str]) -> Choice:
-        """The choice with further cues, which hold for one sentence."""
-        cues = [*choice.word_cues, *map(self._word_numbers.get, word_cues, repeat(0))]
-        return Choice(choice.forms, cues, choice.form_cues, choice.priors)
+    def numbered(self, word_cues: Iterable[str]) -> list[int]:
+        return list(map(self._word_numbers.get, word_cues, repeat(0)))
 
     def _corrections(
         self, contexts: dy.Expression, choices: Sequence[Choice], training: TrainingMode | None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.whole_words.analogy import analogy_tables
 from imsurreal.stages.whole_words.candidates import OPEN_TAG, CandidateFinder, Query, shape_of
 from imsurreal.stages.whole_words.chooser import Choice, Chooser, cue_vocabulary
+from imsurreal.stages.whole_words.controllers import controller_cues
 from imsurreal.stages.whole_words.letters import letter_tables
 from imsurreal.stages.whole_words.paradigms import paradigm_tables, with_listed
 from imsurreal.stages.whole_words.scripts import find_script
@@ -55,6 +57,13 @@ class _Use(NamedTuple):
     uses: int  # of its lemma, up to a limit
 
 
+class _Lesson(NamedTuple):
+    """What a train sentence teaches, kept from epoch to epoch."""
+
+    uses: list[_Use | None]  # for each place
+    around: dict[tuple[int, bool], list[int]]  # the sentence's cues for a place, with XPOS or without
+
+
 def _teaches(word: Word) -> bool:
     return word.form is None and set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
 
@@ -73,8 +82,10 @@ class WholeWordInflection(InflectionBase):
         self._encoder = ContextEncoder(weights, settings, tables)
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
         self._reads_neighbours = tables.get("neighbours", False)
+        self._reads_controllers = tables.get("controllers", False)
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
         self._use = lru_cache(maxsize=200_000)(self._use_of)
+        self._lessons = WeakKeyDictionary[Reference, _Lesson]()
         self._as_unknown = lru_cache(maxsize=200_000)(partial(self._exercise_for, at_all=True))
 
     @classmethod
@@ -108,7 +119,8 @@ class WholeWordInflection(InflectionBase):
         described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
         golds = [each.gold for each in chain(*treebanks)]
         tables["neighbours"] = True  # a model without this has no embeddings for their cues
-        around = map(_sentence_cues, golds)
+        tables["controllers"] = controllers = any(gold.tree.track == "deep" for gold in golds)
+        around = (_sentence_cues(gold, controllers=controllers) for gold in golds)
         tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)), settings.max_vocab)
         # A script of one frequent word, such as "be" to "is", is worth an embedding too.
         of_forms = (
@@ -165,18 +177,26 @@ class WholeWordInflection(InflectionBase):
         candidates = self._finder.as_if_unseen(self._query(word), form, at_all=at_all)
         return self._chooser.choice(candidates) if len(candidates.forms) > 1 and form in candidates.forms else None
 
-    def _exercises(self, gold: Draft, training: TrainingMode) -> Iterator[tuple[int, Choice, str]]:
+    def _exercises(self, reference: Reference, training: TrainingMode) -> Iterator[tuple[int, Choice, str]]:
         """The places that teach something, each with its candidates and its answer."""
-        words, xpos = self._agreement.completed(gold.tree), training.random.random() >= self.settings.bare_share
-        lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, gold.sequence))
-        for place, use in enumerate(map(self._use, lemmas, tags, features, gold.words)):
+        (uses, around), xpos = self._lesson(reference), training.random.random() >= self.settings.bare_share
+        for place, use in enumerate(uses):
             if use is not None:
                 choice = use.choice
                 # A word that the known forms settle still teaches the rules for unknown ones, a rare one above all.
                 if choice is None and training.random.random() * use.uses < 1:
                     choice = self._as_unknown(use.word, use.form)
                 if choice:
-                    yield place, self._told(choice, gold, place, xpos=xpos), use.form
+                    if (place, xpos) not in around:
+                        around[place, xpos] = self._around(reference.gold, place, xpos=xpos)
+                    yield place, choice.told(around[place, xpos]), use.form
+
+    def _lesson(self, reference: Reference) -> _Lesson:
+        if (lesson := self._lessons.get(reference)) is None:
+            gold, words = reference.gold, self._agreement.completed(reference.gold.tree)
+            lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, gold.sequence))
+            lesson = self._lessons[reference] = _Lesson(list(map(self._use, lemmas, tags, features, gold.words)), {})
+        return lesson
 
     def _use_of(self, lemma: str, upos: str, features: tuple[str, ...], form: str) -> _Use | None:
         word, form = Word(lemma, upos, "_", features), self._language.fold(form)
@@ -184,17 +204,19 @@ class WholeWordInflection(InflectionBase):
             return None
         return _Use(word, form, self._exercise_for(word, form, at_all=False), min(self._uses(word), _MOST_USES))
 
-    def _told(self, choice: Choice, draft: Draft, place: int, *, xpos: bool = True) -> Choice:
+    def _around(self, draft: Draft, place: int, *, xpos: bool = True) -> list[int]:
         around = surrounding_cues(draft, place)
         if self._reads_neighbours:
             around += neighbour_cues(draft, place, xpos=xpos and self.settings.xpos)
-        return self._chooser.told(choice, around)
+        if self._reads_controllers:
+            around += controller_cues(draft, place)
+        return self._chooser.numbered(around)
 
     def _uses(self, word: Word) -> int:
         return sum(entry.uses for entry in self._finder.paradigms.entries(self._language.fold(word.lemma)))
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
-        if not (exercises := list(self._exercises(reference.gold, training))):
+        if not (exercises := list(self._exercises(reference, training))):
             return None
         places, choices, answers = map(list, zip(*exercises))
         contexts = take(self._encoder(self.given(reference), training), places)
@@ -254,7 +276,7 @@ class WholeWordInflection(InflectionBase):
                     doubtful[place] = each
         if doubtful:
             contexts = self._encoder.at(Draft(draft.tree, draft.order), list(doubtful))
-            told = [self._told(choice, draft, place) for place, choice in doubtful.items()]
+            told = [choice.told(self._around(draft, place)) for place, choice in doubtful.items()]
             for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
                 word = words[draft.sequence[place]]
                 if self._users:
@@ -269,12 +291,13 @@ class WholeWordInflection(InflectionBase):
         return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
 
 
-def _sentence_cues(gold: Draft) -> Iterator[str]:
+def _sentence_cues(gold: Draft, *, controllers: bool) -> Iterator[str]:
     """What the sentence could tell of each word, with XPOS or without."""
     for place, number in enumerate(gold.sequence):
         if gold.tree.words[number].upos != "PUNCT":
             yield from surrounding_cues(gold, place)
             yield from {*neighbour_cues(gold, place, xpos=True), *neighbour_cues(gold, place, xpos=False)}
+            yield from controller_cues(gold, place) if controllers else ()
 
 
 @lru_cache(CACHED_WORDS)

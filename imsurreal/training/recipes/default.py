@@ -29,15 +29,22 @@ _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dro
 _BY_TASK: dict[str, Changes] = {
     "tsp": _TSP | {"max_step": 240_000},
     "tsp-full": _TSP,
-    "tsp2": _TSP | _AS_GIVEN | {"max_step": 90_000},
+    "tsp2": _TSP | _AS_GIVEN | {"epochs": 25, "max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
     "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
-    "gen": _AS_GIVEN | {"dropout": 0.15, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
+    "gen": _AS_GIVEN | {"dropout": 0.2, "max_step": 150_000, "insertion_bonus": 0.8},
     "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
+}
+# Treebanks differ most in their function words and marks, so a deep model's training ends mostly on its own.
+_IN_DEEP_TRACK: dict[str, Changes] = {
+    "tsp": {"own_finish": 0.5, "epochs": 30, "max_step": 130_000},
+    "gen": {"own_finish": 0.5},
+    "tsp2": {"own_finish": 0.5},
+    "inf": _AS_GIVEN | {"own_finish": 0.5, "max_step": 50_000},
 }
 
 # For studies of the orderer itself: no judge mends its orders, and it sees its own treebank's habits alone.
@@ -50,6 +57,7 @@ DEFAULT = Recipe(
     by_task=_BY_TASK,
     with_bare_tags={"tsp": _AS_GIVEN, "inf": {"encoder": "tree"}},
     on_trial="swap",
+    in_deep_track=_IN_DEEP_TRACK,
 )
 
 # An expanded sketch always has this treebank's annotation, and its marks are placed by rule.

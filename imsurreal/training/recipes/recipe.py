@@ -17,9 +17,8 @@ class Recipe:
     by_task: Mapping[str, Changes] = field(default_factory=dict)
     with_bare_tags: Mapping[str, Changes] = field(default_factory=dict)  # where the tags do not give agreement
     on_trial: str | None = None  # a task that is kept only if it helps on dev
-    left_out: Mapping[str, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # by language: tasks trained only if asked for
+    left_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by language: tasks trained only on request
+    in_deep_track: Mapping[str, Changes] = field(default_factory=dict)
 
     @property
     def ordering(self) -> str:
@@ -30,10 +29,12 @@ class Recipe:
         left_out = self.left_out.get(language or "", ())
         return replace(self, tasks=tuple(task for task in self.tasks if task not in left_out))
 
-    def settings(self, task: str, changes: Changes, *, bare_tags: bool = False) -> Settings:
+    def settings(self, task: str, changes: Changes, *, bare_tags: bool = False, deep: bool = False) -> Settings:
         layers = [self.by_task.get(task, {})]
         if bare_tags:
             layers.append(self.with_bare_tags.get(task, {}))
+        if deep:
+            layers.append(self.in_deep_track.get(task, {}))
         if "max_step" in changes:
             layers.append({"epochs": None})
         return replace(self.common, **{name: value for layer in (*layers, changes) for name, value in layer.items()})
