@@ -80,6 +80,18 @@ def test_french(words, forms, expected):
     assert respelled("fr", words, forms) == expected
 
 
+@pytest.mark.parametrize(
+    ("words", "forms", "expected"),
+    [
+        ("食べる/VERB/0/root らしい/AUX/1/aux", "食べ らしい", "食べる らしい"),
+        ("食べる/VERB/0/root ます/AUX/1/aux", "食べ ます", "食べ ます"),
+        ("食べる/VERB/0/root た/AUX/1/aux だけ/ADP/1/case", "食べ た だけ", "食べ た だけ"),
+    ],
+)
+def test_japanese(words, forms, expected):
+    assert respelled("ja", words, forms) == expected
+
+
 def test_turkish_capitals():
     turkish = language_rules("tr")
     assert [turkish.capitalized(word) for word in ("iyi", "ılık")] == ["İyi", "Ilık"]

@@ -11,6 +11,7 @@ __all__ = ["LANGUAGES", "Language", "language_rules"]
 LANGUAGES = {
     "en": "english.English",
     "fr": "french.French",
+    "ja": "japanese.Japanese",
     "ko": "korean.Korean",
     "pt": "portuguese.Portuguese",
     **dict.fromkeys(["ca", "es", "gl", "it", "ro"], "romance.Romance"),
