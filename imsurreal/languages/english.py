@@ -102,6 +102,8 @@ class English(Language):
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         spoken = [words[number] for number in draft.sequence]
+        if words[-1].added:
+            _hand_past_to_do(draft, words, forms)
         for place, word in enumerate(spoken):
             if (word.upos in _NEVER_RESPELLED and "Number=Plur" not in word.features) or word.form is not None:
                 continue
@@ -127,6 +129,17 @@ class English(Language):
         if left[-1].isalpha() and right[0].isalpha():
             return f"{left} {right}".lower() not in ("can not", "gon na", "wan na")
         return None
+
+
+def _hand_past_to_do(draft: Draft, words: Sequence[Word], forms: list[str]) -> None:
+    """The official deep trees call *did go* a present, so no model learns that an added *do* takes over the past."""
+    tree, order = draft.tree, draft.sequence
+    for place, number in enumerate(order):
+        verb = tree.heads[number]
+        if words[number].added and words[number].lemma == "do" and "Tense=Past" in words[verb].features:
+            is_alone = sum(words[each].upos == "AUX" for each in tree.dependents[verb]) == 1
+            if is_alone and words[verb].upos == "VERB" and words[verb].form is None and verb in order[place:]:
+                forms[place], forms[order.index(verb)] = "did", words[verb].lemma
 
 
 def _possessive(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str:
