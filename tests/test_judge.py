@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 from support import ordered, random_heads
 
-from imsurreal.judging.added_marks import without_stray_marks
+from imsurreal.judging.added_marks import without_echoes, without_stray_marks
 from imsurreal.judging.faults import KINDS, find_faults, rare_faults
 from imsurreal.judging.lists import with_commas_spread
 from imsurreal.judging.phrases import phrase_table, with_known_phrases
@@ -144,3 +144,16 @@ def test_spreading_commas_keeps_every_word_of_any_tree():
         layout = TourLayout(build_tree(words, random_heads(rng, size))[0], whole=False)
         orders = [rng.sample(range(each), each) for each in layout.sizes]
         assert sorted(layout.draft(with_commas_spread(layout, orders)).sequence) == list(range(size))
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("the/DET/3/<LOST> the/DET/3/<LOST> owl/NOUN/0/ROOT", "the owl"),
+        ("owl/NOUN/0/ROOT and/CCONJ/4/<LOST> and/CCONJ/4/A2INV elk/NOUN/1/LIST", "owl and elk"),
+        ("say/VERB/0/ROOT that/SCONJ/4/<LOST> that/PRON/4/A1 work/VERB/1/A2", "say that that work"),
+        ("have/AUX/3/<LOST> have/AUX/3/<LOST> go/VERB/0/ROOT", "have have go"),
+    ],
+)
+def test_an_added_word_that_repeats_its_neighbour_goes(words, expected):
+    assert " ".join(without_echoes(ordered(words)).lemmas) == expected

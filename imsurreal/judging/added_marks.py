@@ -1,10 +1,13 @@
-"""In the deep track the marks are ours, so one that is out of place can simply go."""
+"""In the deep track the marks and function words are ours, so one that is out of place can simply go."""
+
+from itertools import pairwise
 
 from imsurreal.judging.faults import find_faults
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.punctuation import BRACKETS, Role, roles
 
 _PAIRED = frozenset([*BRACKETS, *BRACKETS.values(), '"', "''"])
+_NEVER_DOUBLED = ("ADP", "CCONJ", "DET", "SCONJ")  # an auxiliary may be, as in *had had*
 
 
 def without_stray_marks(draft: Draft) -> Draft:
@@ -12,6 +15,23 @@ def without_stray_marks(draft: Draft) -> Draft:
     while (stray := _stray_mark(draft)) is not None:
         draft = _without(draft, stray)
     return draft
+
+
+def without_echoes(draft: Draft) -> Draft:
+    """The ordered draft without an added word that repeats its neighbour, as in *the the*."""
+    while (echo := _echo(draft)) is not None:
+        draft = _without(draft, echo)
+    return draft
+
+
+def _echo(draft: Draft) -> int | None:
+    words = draft.tree.words
+    for pair in pairwise(draft.sequence):
+        one, other = words[pair[0]], words[pair[1]]
+        is_double = one.upos == other.upos and one.upos in _NEVER_DOUBLED and one.lemma.lower() == other.lemma.lower()
+        if is_double and (one.added or other.added):
+            return max(pair)  # added words have the highest numbers
+    return None
 
 
 def _stray_mark(draft: Draft) -> int | None:

@@ -1,6 +1,6 @@
 """Orders a deep sentence again once its function words are in, as they tell much about where a phrase goes."""
 
-from imsurreal.judging.added_marks import without_stray_marks
+from imsurreal.judging.added_marks import without_echoes, without_stray_marks
 from imsurreal.stages.base import Part
 from imsurreal.stages.tsp import TspOrder
 from imsurreal.syntax.decisions import Decisions
@@ -31,7 +31,7 @@ class SecondPass(TspOrder):
         return Decisions(scores, lambda options: self._tidied(ordered(options)))
 
     def _tidied(self, draft: Draft) -> Draft:
-        return without_stray_marks(draft) if self.settings.judged else draft
+        return without_stray_marks(without_echoes(draft)) if self.settings.judged else draft
 
 
 def _is_swapped(draft: Draft) -> bool:
