@@ -3,12 +3,14 @@
     python benchmarks/baseline.py DATA CHECKOUT
 
 DATA holds en_ewt and en_partut under their official names. CHECKOUT is imsurreal at another commit, after
-`python setup.py build_ext --inplace`. The two take turns on one core, each with its own `en`.
+`python setup.py build_ext --inplace`. The two share one core, each with its own `en`.
 """
 
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -18,7 +20,7 @@ from measuring import blocks_of, first_answer, show, timed, written
 from imsurreal.replication.inventory import Inventory, Kind
 
 HERE = Path(__file__).resolve().parent.parent
-ROUNDS = 7
+ROUNDS = 11
 STEPS = 8_000
 TRACKS = {"tsp": "shallow", "swap": "shallow", "inf": "shallow", "con": "shallow", "case": "shallow"}
 TRACKS |= {"space": "shallow", "gen": "deep", "tsp2": "deep"}
@@ -76,11 +78,13 @@ def main(data: str, checkout: Path, only: str | None) -> None:
         if only != "realizing":
             files = plain("ud", "en_partut", "train"), plain("ud", "en_partut", "dev", 5)
 
-            def rate(checkout: Path, task: str) -> float:
+            def rate(task: str, checkout: Path) -> float:
                 command = [*python_in(checkout), "-c", _TRAINING, *files, task, TRACKS[task], STEPS]
-                return STEPS / float(timed(command, folder).output.split()[-1])
+                return STEPS / float(timed(command, Path(tempfile.mkdtemp(dir=folder))).output.split()[-1])
 
-            rates = (row(f"`{task}`", [rate(each, task) for each in both], 0) for task in TRACKS)
+            # The two share the core at the same time, so that a slow spell of the machine meets both.
+            with ThreadPoolExecutor(len(both)) as pool:
+                rates = [row(f"`{task}`", list(pool.map(partial(rate, task), both)), 0) for task in TRACKS]
             show("Training on en_partut, sentences a CPU second", header, rates)
 
 
