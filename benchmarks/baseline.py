@@ -6,6 +6,7 @@ DATA holds en_ewt and en_partut under their official names. CHECKOUT is imsurrea
 `python setup.py build_ext --inplace`. The two share one core, each with its own `en`.
 """
 
+import compileall
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -56,6 +57,8 @@ def row(name: str, figures: Sequence[float], digits: int) -> list[str]:
 @click.option("--only", type=click.Choice(["realizing", "training"]))
 def main(data: str, checkout: Path, only: str | None) -> None:
     inventory, both = Inventory(data), (HERE, checkout)
+    for each in both:  # as installing does; a checkout without bytecode would start more slowly
+        compileall.compile_dir(each / "imsurreal", quiet=1)
     header = ["", "This checkout", "The other", "Ratio"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

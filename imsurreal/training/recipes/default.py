@@ -33,7 +33,7 @@ _BY_TASK: dict[str, Changes] = {
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
     "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
-    "gen": _AS_GIVEN | {"dropout": 0.2, "max_step": 150_000, "insertion_bonus": 0.8},
+    "gen": _AS_GIVEN | {"dropout": 0.1, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
     "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
