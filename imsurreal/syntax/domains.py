@@ -44,8 +44,8 @@ def ordered_domains(tree: Tree, order: Sequence[int]) -> dict[int, list[int]]:
 
 def combine(tree: Tree, orders: Mapping[int, Sequence[int]]) -> tuple[int, ...]:
     """The one projective sentence that keeps the order of each head's domain."""
-    words, sentence = tree.words, unfolded(dict(orders))
-    return tuple([word for word in sentence if not words[word].silent] if any(map(_IS_SILENT, words)) else sentence)
+    words = tree.words
+    return tuple([word for word in unfolded(dict(orders)) if not words[word].silent])
 
 
 def projective_order(tree: Tree, order: Sequence[int]) -> tuple[int, ...]:

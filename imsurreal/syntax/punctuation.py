@@ -38,9 +38,8 @@ def roles(tokens: Sequence[str]) -> list[Role]:
     """Straight quotes open and close by turns."""
     word = Role.WORD
     found = [word if token.isalnum() else _own_role(token) for token in tokens]
-    if _PAIRED.isdisjoint(tokens):
+    if not (present := _PAIRED.intersection(tokens)):
         return found
-    present = _PAIRED.intersection(tokens)
     for pair in BRACKETS.items():
         if not present.isdisjoint(pair) and tokens.count(pair[0]) != tokens.count(pair[1]):
             found = [Role.OTHER if token in pair else role for token, role in zip(tokens, found)]
