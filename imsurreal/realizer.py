@@ -77,6 +77,9 @@ class Realizer:
             ]
         except (ValueError, KeyError) as error:
             raise InputError(f"{name} is damaged: {error}") from None
+        match self.stages:
+            case [(_, Order() as orderer), ("swap", swap), *_]:
+                orderer.swap = swap
         self.expansion: Expansion | None = None  # of a sketch model: it makes the tree that `stages` start from
         if self.track == "sketch":
             opening = [(stage.track, stage.supplies) for _, stage in self.stages[:2]]

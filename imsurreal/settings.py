@@ -76,6 +76,7 @@ class OrderSettings:
     # With `glimpse`, a beam decoder attends to the words that are left before it points at one.
     pointer: Literal["bilinear", "glimpse"] = field(default="bilinear", kw_only=True)
     hinge_when_best: bool = field(default=True, kw_only=True)  # else a beam with gold on top teaches nothing
+    whole_phrases: bool = field(default=False, kw_only=True)  # `swap` moves a phrase at once, not word past word
 
 
 @dataclass(frozen=True)

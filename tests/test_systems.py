@@ -76,6 +76,7 @@ def test_each_encoder_hears_what_its_design_lets_it(encoder, tmp_path):
         ("lin", {}, 85),
         ("lin-full", {}, 80),
         ("swap", {}, 97),
+        ("swap", {"whole_phrases": False}, 97),
         ("gen", {}, 85),
         ("gen", {"joint_sides": False}, 70),
         ("tsp2", {}, 85),

@@ -73,6 +73,13 @@ def with_gradient(values: dy.Expression, gradient: NDArray[np.float32]) -> dy.Ex
     return dy.dot_product(dy.reshape(values, (gradient.size,)), dy.inputVector(gradient.ravel().tolist()))
 
 
+def grouped_softmax(scores: NDArray[np.float32], firsts: list[int], sizes: list[int]) -> NDArray[np.float32]:
+    """The softmax of each run of scores. The runs lie end to end, and none is empty."""
+    weights = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(sizes))
+    weights /= np.add.reduceat(weights, firsts).repeat(sizes)
+    return weights
+
+
 def cross_entropy(logits: dy.Expression, classes: list[int]) -> dy.Expression:
     """The negative log-probability of one class for each column, as a batch."""
     return dy.pickneglogsoftmax_batch(logits, classes)

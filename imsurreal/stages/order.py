@@ -36,6 +36,7 @@ class Order(Stage):
         self.encoder = Encoder(weights, settings, tables)
         self.faults: list[str] = tables.get("faults", [])  # the kinds that the judge looks for
         self._phrases: dict[str, list[str]] = tables.get("phrases", {})
+        self.swap: Stage | None = None  # the next stage, if it moves phrases: a fault that it will undo is none
 
     @classmethod
     def attested(cls, reference: Reference) -> Draft:
@@ -82,10 +83,21 @@ class Order(Stage):
     def _chosen_orders(self, layout: TourLayout) -> list[list[int]]:
         orders = layout.forced_orders()
         if orders is None:
-            orders = repaired(layout, *self.solved(layout), self.faults) if self.faults else self.best_orders(layout)
+            orders = self._well_formed_orders(layout) if self.faults else self.best_orders(layout)
         if self._phrases and has_names(layout.tree):
             return with_known_phrases(layout, orders, self._phrases)
         return orders
+
+    def _well_formed_orders(self, layout: TourLayout) -> list[list[int]]:
+        best, rank = self.solved(layout)
+        orders = repaired(layout, best, rank, self.faults)
+        if self.swap is None or orders == best:
+            return orders
+        return min(best, orders, key=lambda each: self._lasting_faults(layout.draft(each)))
+
+    def _lasting_faults(self, draft: Draft) -> int:
+        faults = find_faults(draft, self.faults)
+        return len(find_faults(self.swap.apply(draft), self.faults) if faults and self.swap else faults)
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each tour."""
@@ -127,7 +139,7 @@ class Order(Stage):
         yield from ((min(top, -cost), draft) for cost, _, draft in sorted(waiting))
 
     def _fault_cost(self, draft: Draft) -> float:
-        return FAULT_COST * len(find_faults(draft, self.faults)) if self.faults else 0.0
+        return FAULT_COST * self._lasting_faults(draft) if self.faults else 0.0
 
     def order_score(self, draft: Draft) -> float:
         draft = self.visible(draft.without_added())

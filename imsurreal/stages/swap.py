@@ -18,7 +18,8 @@ from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 
 SHIFT, SWAP = range(2)
-LEAST_CROSSING = 0.08  # the share of non-projective train sentences that makes the stage worth a try
+LEAST_CROSSING = 0.04  # the share of non-projective train sentences that makes the stage worth a try
+LEAST_CROSSING_IF_DEEP = 0.08  # there, a swapped sentence misses the second ordering pass
 MOST_SWAPS = 3_000  # in one prediction; far above any real sentence's, and it bounds the time of the longest
 
 
@@ -89,9 +90,30 @@ def _follow(transition: int, stack: _Pushes, buffer: _Pushes) -> None:
         buffer.push(front)
 
 
-class Swap(Stage):
+class Reordering(Stage):
+    """What the two ways of doing this task share."""
+
     supplies = frozenset({Part.ORDER})
 
+    @classmethod
+    def is_worth_trying(cls, train: Sequence[Reference]) -> bool:
+        crossing = sum(cls.given(reference).order != reference.ordered.order for reference in train)
+        is_deep = any(reference.tree.track == "deep" for reference in train)
+        return crossing >= (LEAST_CROSSING_IF_DEEP if is_deep else LEAST_CROSSING) * len(train)
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        return Draft(reference.tree, projective_order(reference.tree, reference.ordered.sequence))
+
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        return context_tables(cls.inputs(treebanks), settings)
+
+    def score(self, references: Sequence[Reference]) -> float:
+        return lemma_bleu([reference.ordered for reference in references], self.outcomes(references))
+
+
+class Swap(Reordering):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._encoder = ContextEncoder(weights, settings, tables)
@@ -101,17 +123,10 @@ class Swap(Stage):
         self._output = Linear(weights, "transitions", size, 2)
 
     @classmethod
-    def is_worth_trying(cls, train: Sequence[Reference]) -> bool:
-        crossing = sum(cls.given(reference).order != reference.ordered.order for reference in train)
-        return crossing >= LEAST_CROSSING * len(train)
+    def variant(cls, settings: Settings) -> type[Stage]:
+        from imsurreal.stages.move import Move  # it imports this module
 
-    @classmethod
-    def given(cls, reference: Reference) -> Draft:
-        return Draft(reference.tree, projective_order(reference.tree, reference.ordered.sequence))
-
-    @classmethod
-    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        return context_tables(cls.inputs(treebanks), settings)
+        return Move if settings.whole_phrases else cls
 
     def _logits(self, stacks: dy.Expression, buffers: dy.Expression, training: TrainingMode | None) -> dy.Expression:
         return self._output(drop(dy.tanh(self._hidden(dy.concatenate([stacks, buffers]))), training))
@@ -161,6 +176,3 @@ class Swap(Stage):
         if self.settings.judged and swaps and len(find_faults(now.result())) > len(find_faults(draft)):
             return draft
         return now.result()
-
-    def score(self, references: Sequence[Reference]) -> float:
-        return lemma_bleu([reference.ordered for reference in references], self.outcomes(references))

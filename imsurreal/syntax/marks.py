@@ -1,6 +1,7 @@
 """The organisers' `lin=` marks, which make a shallow input of a UD tree."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from imsurreal.syntax.draft import Draft
 
@@ -35,4 +36,14 @@ def with_marks(gold: Draft) -> Draft:
 def without_marks(draft: Draft) -> Draft:
     if not any(word.lin for word in draft.tree.words):
         return draft
-    return draft.with_words([word._replace(lin=0) for word in draft.tree.words])
+    return replace(draft, tree=draft.tree.without_marks())
+
+
+def obeys_marks(draft: Draft) -> bool:
+    """Whether each head and its marked dependents stand in the order of their marks, the head's being 0."""
+    tree, ranks = draft.tree, dict[int, list[int]]()
+    for word in draft.sequence:
+        ranks.setdefault(word, []).append(0)
+        if word and tree.words[word].lin:
+            ranks.setdefault(tree.heads[word], []).append(tree.words[word].lin)
+    return all(marks == sorted(marks) for marks in ranks.values())

@@ -80,6 +80,9 @@ class Tree:
         """The same arcs and numbers over other words."""
         return self._derived(*_checked_rows(list(words), self.heads))
 
+    def without_marks(self) -> "Tree":
+        return self._derived([word._replace(lin=0) if word.lin else word for word in self.words], self.heads)
+
     def with_added(self, words: Sequence[Word], heads: Sequence[int]) -> "Tree":
         """The tree with further leaves, which get the next numbers."""
         return self._derived([*self.words, *words], [*self.heads, *heads])

@@ -32,9 +32,9 @@ _BY_TASK: dict[str, Changes] = {
     "tsp2": _TSP | _AS_GIVEN | {"epochs": 25, "max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
-    "swap": {"width": 64, "dropout": 0.2, "epochs": 6, "max_step": 40_000},
+    "swap": {"whole_phrases": True, "width": 64, "dropout": 0.2, "epochs": 8, "max_step": 60_000, "own_finish": 1.0},
     "gen": _AS_GIVEN | {"dropout": 0.1, "epochs": 12, "max_step": 100_000, "insertion_bonus": 0.8},
-    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000},
+    "inf": {"encoder": "words", "width": 64, "dropout": 0.15, "epochs": 12, "max_step": 80_000, "own_finish": 0.5},
     "con": _SURFACE | {"epochs": 5, "max_step": 30_000},
     "case": _SURFACE | {"epochs": 5, "max_step": 50_000},
     "space": _SURFACE | {"epochs": 8, "max_step": 60_000},
@@ -44,18 +44,19 @@ _IN_DEEP_TRACK: dict[str, Changes] = {
     "tsp": {"own_finish": 0.5, "epochs": 30, "max_step": 130_000},
     "gen": {"own_finish": 0.5},
     "tsp2": {"own_finish": 0.5},
-    "inf": _AS_GIVEN | {"own_finish": 0.5, "max_step": 50_000},
+    "inf": _AS_GIVEN | {"max_step": 50_000},
 }
 
 # For studies of the orderer itself: no judge mends its orders, and it sees its own treebank's habits alone.
-PLAIN_ORDERER: Changes = {"judged": False, "tolerant": False, "habit_share": 0.0, "bare_share": 0.1}
+# Its swap is the dissertation's.
+PLAIN_ORDERER: Changes = _AS_GIVEN | {"judged": False, "tolerant": False, "whole_phrases": False}
 
 DEFAULT = Recipe(
     ("tsp", "swap", "gen", "tsp2", "inf", "con", "case", "space"),
     treebank_embedding=True,
     common=_COMMON,
     by_task=_BY_TASK,
-    with_bare_tags={"tsp": _AS_GIVEN, "inf": {"encoder": "tree"}},
+    with_bare_tags={"tsp": _AS_GIVEN, "inf": {"encoder": "tree", "max_step": 110_000}},
     on_trial="swap",
     in_deep_track=_IN_DEEP_TRACK,
 )
