@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 HELD_OUT_SHARE = 0.05
 HELD_OUT_MOST = 500
 _PLAIN_TOKENS = 0.98  # the rest are slips
+_STRAY_FEATURES = 0.02  # of the words of a class that has no features
 
 
 def as_reference(sentence: Sentence, track: Track | None) -> Reference | None:
@@ -117,6 +119,8 @@ def load_data(
     track = track or ("deep" if any(each.tree.track == "deep" for each in corpora[0].references) else "shallow")
     corpora += [read_corpus(path, track, first, file_format) for path in train[1:]]
     _agree_on_tokens(corpora)
+    if separate:
+        _agree_on_features(corpora)
     if track == "sketch":
         _spell_in_full(corpora, language_rules(language))
     record: dict[str, Any] = {"train": [corpus.record() for corpus in corpora]}
@@ -147,6 +151,23 @@ def _agree_on_tokens(corpora: Sequence[Corpus]) -> None:
     for corpus in corpora:
         if corpus.treebank in plain:
             corpus.references = list(map(_without_contractions, corpus.references))
+
+
+def _agree_on_features(corpora: Sequence[Corpus]) -> None:
+    """If the first treebank's nouns and verbs have no features, the others' lose theirs, to pose the same task."""
+    words = [word for reference in corpora[0].references for word in reference.gold.tree.words]
+    uses, marked = Counter(word.upos for word in words), Counter(word.upos for word in words if word.features)
+    bare = {upos for upos, count in uses.items() if marked[upos] < _STRAY_FEATURES * count}
+    if not bare.issuperset(("NOUN", "VERB")):
+        return
+    for corpus in corpora:
+        if corpus.treebank != corpora[0].treebank:
+            corpus.references = [_without_features(each, bare) for each in corpus.references]
+
+
+def _without_features(reference: Reference, classes: set[str]) -> Reference:
+    words = [word._replace(features=()) if word.upos in classes else word for word in reference.gold.tree.words]
+    return Reference(reference.gold.with_words(words))
 
 
 def _spell_in_full(corpora: Sequence[Corpus], language: Language) -> None:

@@ -108,7 +108,7 @@ class CandidateFinder:
     def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
         """The candidates had the treebank lacked one use of the form; or, `at_all`, had no source a form that fits."""
         lemma, entries, hidden = query.lemma, [], []
-        fitting = self.paradigms.votes(query.tag, self.paradigms.entries(lemma))
+        fitting = self.paradigms.votes(query.tag, self.paradigms.entries(lemma)) if at_all else ()
         for entry in self.paradigms.entries(lemma):
             if entry.form != form and not (at_all and entry.form in fitting):
                 entries.append(entry)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
 from imsurreal.nn.indices import end_to_end
-from imsurreal.nn.layers import Linear, as_array, recut, take
+from imsurreal.nn.layers import Linear, as_array, grouped_softmax, take, with_gradient
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.stages.whole_words.candidates import Candidates
@@ -73,15 +73,13 @@ class Chooser:
     def loss(
         self, contexts: dy.Expression, choices: Sequence[Choice], answers: Sequence[str], training: TrainingMode
     ) -> dy.Expression:
-        starts = [0, *accumulate(len(choice.forms) for choice in choices)]
-        corrections = recut(self._corrections(contexts, choices, training), starts[-1])
-        scores = corrections + dy.inputTensor(_priors(choices))
-        return dy.squared_norm(corrections) * _RESTRAINT + dy.esum(
-            [
-                dy.pickneglogsoftmax(dy.pick_range(scores, start, end), choice.forms.index(answer))
-                for (start, end), choice, answer in zip(pairwise(starts), choices, answers)
-            ]
-        )
+        """The cross-entropy of the answers, with the cost of large corrections."""
+        corrections = self._corrections(contexts, choices, training)
+        values, sizes = as_array(corrections), [len(choice.forms) for choice in choices]
+        firsts = [0, *accumulate(sizes[:-1])]
+        gradient = grouped_softmax(values + _priors(choices), firsts, sizes) + 2 * _RESTRAINT * values
+        gradient[[first + choice.forms.index(answer) for first, choice, answer in zip(firsts, choices, answers)]] -= 1
+        return with_gradient(corrections, gradient)
 
     def scores(self, contexts: dy.Expression, choices: Sequence[Choice]) -> list[NDArray[np.float32]]:
         """For each word, a score for each candidate. Their softmax gives probabilities."""
@@ -91,7 +89,7 @@ class Chooser:
 
 
 def _priors(choices: Sequence[Choice]) -> NDArray[np.float32]:
-    return np.array([prior for choice in choices for prior in choice.priors], np.float32)
+    return np.fromiter(chain.from_iterable([choice.priors for choice in choices]), np.float32)
 
 
 def _summed(table: Embeddings, cues: list[int], count: int) -> dy.Expression:

@@ -26,11 +26,10 @@ from imsurreal.stages.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.whole_words.analogy import analogy_tables
 from imsurreal.stages.whole_words.candidates import OPEN_TAG, CandidateFinder, Query, shape_of
 from imsurreal.stages.whole_words.chooser import Choice, Chooser, cue_vocabulary
-from imsurreal.stages.whole_words.controllers import controller_cues
 from imsurreal.stages.whole_words.letters import letter_tables
-from imsurreal.stages.whole_words.paradigms import paradigm_tables, with_listed
+from imsurreal.stages.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
 from imsurreal.stages.whole_words.scripts import find_script
-from imsurreal.stages.whole_words.surroundings import neighbour_cues, surrounding_cues
+from imsurreal.stages.whole_words.sentence_cues import SentenceCues, needed_kinds
 from imsurreal.stages.whole_words.tags import SLIPS, Tag, make_tag, tag_of
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
@@ -81,8 +80,7 @@ class WholeWordInflection(InflectionBase):
         self._alphabet = frozenset(tables["alphabet"])
         self._encoder = ContextEncoder(weights, settings, tables)
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
-        self._reads_neighbours = tables.get("neighbours", False)
-        self._reads_controllers = tables.get("controllers", False)
+        self._sentence_cues = SentenceCues(tables)
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
         self._use = lru_cache(maxsize=200_000)(self._use_of)
         self._lessons = WeakKeyDictionary[Reference, _Lesson]()
@@ -118,9 +116,8 @@ class WholeWordInflection(InflectionBase):
         scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
         described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
         golds = [each.gold for each in chain(*treebanks)]
-        tables["neighbours"] = True  # a model without this has no embeddings for their cues
-        tables["controllers"] = controllers = any(gold.tree.track == "deep" for gold in golds)
-        around = (_sentence_cues(gold, controllers=controllers) for gold in golds)
+        tables |= needed_kinds(golds, Paradigms(tables["paradigms"]))
+        around = map(SentenceCues(tables).all_in, golds)
         tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)), settings.max_vocab)
         # A script of one frequent word, such as "be" to "is", is worth an embedding too.
         of_forms = (
@@ -205,12 +202,7 @@ class WholeWordInflection(InflectionBase):
         return _Use(word, form, self._exercise_for(word, form, at_all=False), min(self._uses(word), _MOST_USES))
 
     def _around(self, draft: Draft, place: int, *, xpos: bool = True) -> list[int]:
-        around = surrounding_cues(draft, place)
-        if self._reads_neighbours:
-            around += neighbour_cues(draft, place, xpos=xpos and self.settings.xpos)
-        if self._reads_controllers:
-            around += controller_cues(draft, place)
-        return self._chooser.numbered(around)
+        return self._chooser.numbered(self._sentence_cues(draft, place, xpos=xpos and self.settings.xpos))
 
     def _uses(self, word: Word) -> int:
         return sum(entry.uses for entry in self._finder.paradigms.entries(self._language.fold(word.lemma)))
@@ -289,15 +281,6 @@ class WholeWordInflection(InflectionBase):
         for place, form in chosen.items():
             forms[place] = self._language.cased_like(words[draft.sequence[place]].lemma, form)
         return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
-
-
-def _sentence_cues(gold: Draft, *, controllers: bool) -> Iterator[str]:
-    """What the sentence could tell of each word, with XPOS or without."""
-    for place, number in enumerate(gold.sequence):
-        if gold.tree.words[number].upos != "PUNCT":
-            yield from surrounding_cues(gold, place)
-            yield from {*neighbour_cues(gold, place, xpos=True), *neighbour_cues(gold, place, xpos=False)}
-            yield from controller_cues(gold, place) if controllers else ()
 
 
 @lru_cache(CACHED_WORDS)

@@ -1,5 +1,7 @@
 """What the tree says of a word's form, where its own features may not: its subject, auxiliaries and neighbours."""
 
+from functools import lru_cache
+
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.subjects import conjunction_of, subject_of
 from imsurreal.syntax.tree import Tree
@@ -17,10 +19,10 @@ def surrounding_cues(draft: Draft, place: int) -> list[str]:
     word = tree.words[number]
     is_auxiliary = number and (word.added or word.base_relation in ("aux", "cop"))
     predicate = tree.heads[number] if is_auxiliary else number
-    helpers = [each for each in order[:place] if tree.heads[each] == predicate and _helps(tree, each)]
-    helper = tree.words[helpers[-1]].lemma.lower() if helpers else ""
-    features = by_name(tree.words[predicate].features)
-    clause = " ".join(features.get(name, "") for name in _TELLING)
+    earlier = order[:place]
+    helpers = [each for each in tree.dependents[predicate] if _helps(tree, each) and each in earlier]
+    helper = tree.words[max(helpers, key=earlier.index)].lemma.lower() if helpers else ""
+    clause = _values(tree.words[predicate].features, _TELLING)
     kind = f"{word.upos} {word.lemma.lower() if word.upos == 'AUX' else ''}"
     subject, lemma = _subject(draft, predicate)
     return [
@@ -28,19 +30,19 @@ def surrounding_cues(draft: Draft, place: int) -> list[str]:
         f"clause={kind} {bool(helper)} {clause}",
         f"subject={word.upos} {bool(helper)} {subject}",
         f"subject is={word.upos} {bool(helper)} {lemma}",
-        f"relation={word.upos} {word.relation} {number in order[:1] or tree.heads[number] in order[:place]}",
+        f"relation={word.upos} {word.relation} {number in order[:1] or tree.heads[number] in earlier}",
     ]
 
 
 def neighbour_cues(draft: Draft, place: int, *, xpos: bool) -> list[str]:
     """In Japanese and in fixed phrases, the small words beside a word tell its form, and no feature does."""
-    tree, order = draft.tree, draft.sequence
-    before, word, after, further = (
-        tree.words[order[each]] if 0 <= each < len(order) else _OUTSIDE for each in range(place - 1, place + 3)
-    )
+    words, order = draft.tree.words, draft.sequence
+    before, word = words[order[place - 1]] if place else _OUTSIDE, words[order[place]]
+    after, further = [*map(words.__getitem__, order[place + 1 : place + 3]), _OUTSIDE, _OUTSIDE][:2]
     own, following = _small_word(word), _small_word(after)
-    own_class, class_before = (each.xpos if xpos and each.xpos != "_" else each.upos for each in (word, before))
-    heads_it = after is not _OUTSIDE and tree.heads[order[place]] == order[place + 1]
+    own_class = word.xpos if xpos and word.xpos != "_" else word.upos
+    class_before = before.xpos if xpos and before.xpos != "_" else before.upos
+    heads_it = after is not _OUTSIDE and draft.tree.heads[order[place]] == order[place + 1]
     return [
         f"next={own} {following}",
         f"next two={own} {following} {_small_word(further)}",
@@ -50,6 +52,11 @@ def neighbour_cues(draft: Draft, place: int, *, xpos: bool) -> list[str]:
         f"previous={own} {_small_word(before)}",
         f"previous class={own} {class_before}",
     ]
+
+
+@lru_cache(maxsize=8192)
+def _values(features: tuple[str, ...], names: tuple[str, ...]) -> str:
+    return " ".join(by_name(features).get(name, "") for name in names)
 
 
 def _small_word(word: Word) -> str:
@@ -70,8 +77,8 @@ def _subject(draft: Draft, predicate: int) -> tuple[str, str]:
         subject = _deep_subject(tree, predicate)
     if subject is None:
         return "none", ""
-    word, features = tree.words[subject], by_name(tree.words[subject].features)
-    agreement = " ".join(features.get(name, "") for name in ("Number", "Person", "Gender"))
+    word = tree.words[subject]
+    agreement = _values(word.features, ("Number", "Person", "Gender"))
     lemma = word.lemma.lower() if word.upos in ("PRON", "DET") else ""
     return f"{word.upos} {agreement} {conjunction_of(tree, subject)}", lemma
 
