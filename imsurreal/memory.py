@@ -6,6 +6,12 @@ from contextlib import contextmanager
 
 # What DyNet, the threading module and the dynamic loader say, where Python would raise MemoryError.
 _SHORTAGES = ("memory allocation failed", "can't start new thread", "failed to map segment")
+_OBJECTS_PER_COLLECTION = 300_000  # caches grow by that many, and the stages leave next to no garbage
+
+
+def collect_seldom() -> None:
+    """For a process of our own that trains or realizes."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from jiter import from_json
 from numpy.typing import NDArray
 
 from imsurreal.errors import InputError, SettingError
@@ -137,4 +138,4 @@ def _stage_weights(tensors: Tensors, number: int) -> Tensors:
 
 
 def _stage_tables(tensors: Tensors, number: int) -> dict[str, Any]:
-    return json.loads(zlib.decompress(tensors[f"tables/{number}"].data))
+    return from_json(zlib.decompress(tensors[f"tables/{number}"].data))  # twice as fast as `json`

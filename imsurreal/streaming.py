@@ -1,7 +1,6 @@
 """Realizes a file as it arrives, in one process or several, and always in the file's order."""
 
 import copy
-import gc
 import logging
 import threading
 from collections import deque
@@ -19,7 +18,7 @@ from imsurreal.errors import InputError
 from imsurreal.formats.files import FilePath
 from imsurreal.formats.reader import Format, SentenceParser, read_blocks
 from imsurreal.formats.rows import Block
-from imsurreal.memory import lasting_objects
+from imsurreal.memory import collect_seldom, lasting_objects
 from imsurreal.rendering import Renderer
 
 log = logging.getLogger(__name__)
@@ -27,7 +26,6 @@ log = logging.getLogger(__name__)
 _BATCHES_AHEAD = 3  # for each worker, so that none waits while the output is written
 _MOST_SENTENCES = 256  # in a batch
 _MOST_ROWS = 4_000
-_OBJECTS_PER_COLLECTION = 300_000  # caches grow by that many, and realizing leaves next to no garbage
 
 
 class _Batch(NamedTuple):
@@ -90,7 +88,7 @@ class _Work:
             with lasting_objects():
                 self.render.load()
                 self.render.signs([])
-            gc.set_threshold(_OBJECTS_PER_COLLECTION)
+            collect_seldom()
             return _Outcome("", [])
         with suppress(InputError):
             sentences = list(map(copy.copy(batch.parser).parse, batch.blocks))

@@ -26,7 +26,7 @@ import loky
 from loky.backend import get_context, resource_tracker
 
 from imsurreal.errors import InputError
-from imsurreal.memory import lasting_objects
+from imsurreal.memory import collect_seldom, lasting_objects
 from imsurreal.stages import STAGES
 from imsurreal.standard_streams import reserve_descriptors
 
@@ -211,6 +211,7 @@ def _serve(connection: Connection, log_level: int) -> None:
         threading.Thread(target=_receive_until_orphaned, args=(inbox,), daemon=True).start()
         with lasting_objects():
             stages, function = pickle.loads(inbox.get())
+        collect_seldom()
         STAGES.clear()
         STAGES.update(stages)
         while True:
