@@ -76,18 +76,19 @@ class ContextEncoder:
         slots = slot_columns(list(map(self._numbers, tokens))) + self._placed(tokens, heads)
         return drop(self._windowed(take(words, order), slots, windows(range(len(order)), heads)), training)
 
-    def at(self, draft: Draft, places: list[int]) -> dy.Expression:
-        """The columns of a few tokens, in prediction. Only the tokens in their windows are looked at."""
+    def at(self, draft: Draft, places: list[int], training: TrainingMode | None = None) -> dy.Expression:
+        """The columns of a few tokens. Only the tokens in their windows are looked at."""
         order, tokens = draft.first_words, draft.tokens
         if self._lstm is not None or 2 * len(places) > len(order):
-            return take(self(draft, None), places)
+            return take(self(draft, training), places)
         heads, outside = head_places(order, draft.tree.heads), len(order)
         picks = windows(places, heads)
         (_, *seen), columns = distinct([outside, *picks])
         slots = slot_columns([self._numbers(tokens[place]) for place in seen])
         slots += [[slot[place] for place in seen] for slot in self._placed(tokens, heads)]
-        words = self._encoder.some(draft.tree, [order[place] for place in seen])
-        return self._windowed(words, slots, [column - 1 if column else len(seen) for column in columns[1:]])
+        words = self._encoder.some(draft.tree, [order[place] for place in seen], training)
+        picks = [column - 1 if column else len(seen) for column in columns[1:]]
+        return drop(self._windowed(words, slots, picks), training)
 
     def _placed(self, tokens: list[str], heads: list[int]) -> list[list[int]]:
         """The slots that depend on where a token stands."""

@@ -38,9 +38,11 @@ class Encoder:
         walked, columns = tree.as_walked()  # the encoders take a level's words from neighbouring columns
         return take(self._encode(walked, training), columns)
 
-    def some(self, tree: Tree, words: list[int]) -> dy.Expression:
-        """These words' columns, in prediction. With no structural encoder, the other words cost nothing."""
-        return self._words(tree, None, words) if self._structure is None else take(self(tree, None), words)
+    def some(self, tree: Tree, words: list[int], training: TrainingMode | None = None) -> dy.Expression:
+        """These words' columns. With no structural encoder, the other words cost nothing."""
+        if self._structure is None:
+            return drop(self._words(tree, training, words), training)
+        return take(self(tree, training), words)
 
     def _encode(self, tree: Tree, training: TrainingMode | None) -> dy.Expression:
         words = drop(self._words(tree, training), training)

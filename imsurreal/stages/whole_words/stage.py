@@ -15,7 +15,6 @@ from imsurreal.languages import Language, language_rules
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.features import CACHED_WORDS
-from imsurreal.nn.layers import take
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -211,7 +210,7 @@ class WholeWordInflection(InflectionBase):
         if not (exercises := list(self._exercises(reference, training))):
             return None
         places, choices, answers = map(list, zip(*exercises))
-        contexts = take(self._encoder(self.given(reference), training), places)
+        contexts = self._encoder.at(self.given(reference), places, training)
         return self._chooser.loss(contexts, choices, answers, training)
 
     def predict(self, draft: Draft) -> Draft:
