@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imsurreal.judging.faults import find_faults
 from imsurreal.nn.context import ContextEncoder
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import Linear, as_array, join, recut, take, with_gradient
@@ -114,8 +113,7 @@ class Move(Reordering):
         if not moves:
             return draft
         result = phrases.moved(moves)
-        is_worse = self.settings.judged and len(find_faults(result)) > len(find_faults(draft))
-        return result if obeys_marks(result) and not is_worse else draft
+        return result if obeys_marks(result) and not self._is_worse(result, draft) else draft
 
 
 def _attested_moves(phrases: Phrases, reference: Reference) -> dict[int, Landing]:

@@ -112,6 +112,9 @@ class Reordering(Stage):
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu([reference.ordered for reference in references], self.outcomes(references))
 
+    def _is_worse(self, result: Draft, start: Draft) -> bool:
+        return self.settings.judged and len(find_faults(result)) > len(find_faults(start))
+
 
 class Swap(Reordering):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -173,6 +176,5 @@ class Swap(Reordering):
             swaps += transition == SWAP
             now.take(transition)
             _follow(transition, stack, buffer)
-        if self.settings.judged and swaps and len(find_faults(now.result())) > len(find_faults(draft)):
-            return draft
-        return now.result()
+        result = now.result()
+        return draft if swaps and self._is_worse(result, draft) else result

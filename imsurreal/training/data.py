@@ -155,13 +155,13 @@ def _agree_on_tokens(corpora: Sequence[Corpus]) -> None:
 
 def _agree_on_features(corpora: Sequence[Corpus]) -> None:
     """If the first treebank's nouns and verbs have no features, the others' lose theirs, to pose the same task."""
+    if not (others := [corpus for corpus in corpora if corpus.treebank != corpora[0].treebank]):
+        return
     words = [word for reference in corpora[0].references for word in reference.gold.tree.words]
     uses, marked = Counter(word.upos for word in words), Counter(word.upos for word in words if word.features)
     bare = {upos for upos, count in uses.items() if marked[upos] < _STRAY_FEATURES * count}
-    if not bare.issuperset(("NOUN", "VERB")):
-        return
-    for corpus in corpora:
-        if corpus.treebank != corpora[0].treebank:
+    if bare.issuperset(("NOUN", "VERB")):
+        for corpus in others:
             corpus.references = [_without_features(each, bare) for each in corpus.references]
 
 
