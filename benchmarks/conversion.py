@@ -9,13 +9,14 @@ from pathlib import Path
 
 import click
 
-from imsurreal.conversion.align import match
-from imsurreal.conversion.deep import to_deep
-from imsurreal.conversion.graft import graft
-from imsurreal.conversion.prepare import attested
-from imsurreal.formats.reader import Sentence, read_sentences
+from imsurreal.inputs.reader import read_sentences
+from imsurreal.inputs.sentence import Sentence
+from imsurreal.inputs.task.align import match
+from imsurreal.inputs.task.deep import to_deep
+from imsurreal.inputs.task.graft import graft
+from imsurreal.inputs.task.prepare import attested
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word
+from imsurreal.syntax.word import Word
 
 Pairs = Iterator[tuple[Sentence, Sentence]]
 

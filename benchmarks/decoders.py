@@ -8,7 +8,7 @@ import time
 import click
 
 import imsurreal
-from imsurreal.stages.beam import BeamOrder
+from imsurreal.stages.order.beam import BeamOrder
 from imsurreal.training.data import read_corpus
 
 

@@ -12,8 +12,8 @@ import torch
 from measuring import show
 
 import imsurreal
-from imsurreal.judging.language_model import LanguageModel
-from imsurreal.judging.language_model_judge import LanguageModelJudge
+from imsurreal.realizer.language_model.judge import LanguageModelJudge
+from imsurreal.realizer.language_model.reader import LanguageModel
 
 CANDIDATES = 16
 

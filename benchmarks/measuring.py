@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from imsurreal.formats.files import write_text
-from imsurreal.formats.reader import read_blocks
+from imsurreal.inputs.reader import read_blocks
+from imsurreal.system.files import write_text
 
 IMSURREAL = [sys.executable, "-m", "imsurreal"]
 CORES = sorted(os.sched_getaffinity(0))

@@ -12,8 +12,8 @@ import spacy
 from spacy.tokens import Doc
 
 import imsurreal
-from imsurreal.formats.reader import from_token_list, read_sentences
-from imsurreal.realizer import Realizer
+from imsurreal.inputs.reader import from_token_list, read_sentences
+from imsurreal.realizer.realizer import Realizer
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.scoring.retokenize import retokenize
 from imsurreal.syntax.tree import Tree

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 import imsurreal
 from imsurreal.nn.engine import dy
 from imsurreal.search.tsp import Tours
-from imsurreal.stages.order import TourLayout
-from imsurreal.stages.tsp import TspOrder
+from imsurreal.stages.order.tsp import TspOrder
 from imsurreal.syntax.marks import without_marks
+from imsurreal.syntax.tours import TourLayout
 
 Problem = tuple[Tours, NDArray[np.float32]]
 SIZES = {"3 to 5": range(3, 6), "6 to 8": range(6, 9), "9 to 16": range(9, 17)}

@@ -22,6 +22,7 @@ from measuring import CORES, IMSURREAL, Run, blocks_of, first_answer, median_run
 
 from imsurreal.replication.inventory import Inventory, Kind
 from imsurreal.syntax import limits
+from imsurreal.system.files import MAX_LINE_LENGTH
 
 # Our recipe, the track, and the steps that are timed for us and for the original. Our time includes setting up
 # and saving, and the original's does not. Shorter runs would measure that, and the luck of the sentences drawn.
@@ -266,7 +267,7 @@ EXTREMES = {
     ),
     "dependents": (limits.MAX_DEPENDENTS, lambda size, label: _rows([0] + [1] * size, label)),
     "characters in every word": (limits.MAX_WORD_LENGTH, lambda size, label: _rows(range(2_000), label, size)),
-    "characters in a line": (limits.MAX_LINE_LENGTH, lambda size, label: "#" * size + "\n" + _rows([0, 1], label)),
+    "characters in a line": (MAX_LINE_LENGTH, lambda size, label: "#" * size + "\n" + _rows([0, 1], label)),
 }
 PARTS = {
     "training": Bench.training,

@@ -25,8 +25,8 @@ from imsurreal.analysis.plots import error_plots, length_plots
 from imsurreal.analysis.report import page
 from imsurreal.analysis.tables import Table
 from imsurreal.analysis.treebank import read_attested
-from imsurreal.formats.files import write_text
-from imsurreal.formats.reader import read_blocks
+from imsurreal.inputs.reader import read_blocks
+from imsurreal.system.files import write_text
 from imsurreal.training import pipeline
 from imsurreal.training.recipes.default import PLAIN_ORDERER
 

@@ -12,12 +12,13 @@ from imsurreal.version import VERSION
 
 if TYPE_CHECKING:
     from imsurreal.errors import InputError, SettingError
-    from imsurreal.formats.reader import read
     from imsurreal.formats.writer import to_token_list
-    from imsurreal.realizer import Ensemble, Realizer, load, load_ensemble
+    from imsurreal.inputs.reader import read
+    from imsurreal.realizer.realizer import Ensemble, Realizer, load, load_ensemble
     from imsurreal.syntax.draft import Draft
     from imsurreal.syntax.sketch import Node
-    from imsurreal.syntax.tree import Tree, Word, build_tree
+    from imsurreal.syntax.tree import Tree, build_tree
+    from imsurreal.syntax.word import Word
     from imsurreal.training.pipeline import train
 
 __version__ = VERSION
@@ -38,13 +39,22 @@ __all__ = [
     "train",
 ]
 
-# Searched in turn, lightest first, so that reading trees does not start DyNet.
-_HOMES = ("errors", "syntax.sketch", "formats.reader", "formats.writer", "realizer", "training.pipeline")
+# Imported on demand, so that reading trees does not start DyNet.
+_HOMES = {
+    "errors": ("InputError", "SettingError"),
+    "formats.writer": ("to_token_list",),
+    "inputs.reader": ("read",),
+    "realizer.realizer": ("Ensemble", "Realizer", "load", "load_ensemble"),
+    "syntax.draft": ("Draft",),
+    "syntax.sketch": ("Node",),
+    "syntax.tree": ("Tree", "build_tree"),
+    "syntax.word": ("Word",),
+    "training.pipeline": ("train",),
+}
 
 
 def __getattr__(name: str) -> object:
-    for home in _HOMES if name in __all__ else ():
-        module = import_module(f"imsurreal.{home}")
-        if hasattr(module, name):
-            return getattr(module, name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"imsurreal.{home}"), name)
     raise AttributeError(f"module 'imsurreal' has no attribute {name!r}")

@@ -8,7 +8,7 @@ import pytest
 import toy
 
 import imsurreal
-from imsurreal.conversion.prepare import prepare_file
+from imsurreal.inputs.task.prepare import prepare_file
 
 QUICK = {"max_step": 1200, "eval_every": 600, "width": 24, "dropout": 0.0, "learning_rate": 0.01}
 

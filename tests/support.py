@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from imsurreal.formats.reader import SentenceParser
 from imsurreal.formats.rows import split_blocks
+from imsurreal.inputs.reader import SentenceParser
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word, build_tree
+from imsurreal.syntax.tree import build_tree
+from imsurreal.syntax.word import Word
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("IMSURREAL_SHARED", ROOT.parent / "shared"))

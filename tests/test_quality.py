@@ -7,7 +7,7 @@ import pytest
 from support import DATA, SHARED, needs_data, run
 
 import imsurreal
-from imsurreal.conversion.prepare import prepare_file
+from imsurreal.inputs.task.prepare import prepare_file
 from imsurreal.model_file import shipped_models
 from imsurreal.scoring.scores import score_files
 

@@ -10,8 +10,8 @@ from imsurreal.analysis.matching import Matched, match
 from imsurreal.analysis.order_errors import CAUSES, Judge, decisions
 from imsurreal.analysis.treebank import counted_words, universal
 from imsurreal.analysis.worst import Example, WorstSentences
-from imsurreal.formats.outputs import Output
 from imsurreal.scoring.bleu import COUNTS, bleu_of_sums, sentence_counts
+from imsurreal.scoring.outputs import Output
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft
 

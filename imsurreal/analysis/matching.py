@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from imsurreal.formats.outputs import Output
+from imsurreal.scoring.outputs import Output
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.subtrees import pair_greedily, subtree_kinds
 

@@ -3,15 +3,15 @@
 from imsurreal.analysis.length import Linearizer
 from imsurreal.analysis.order_errors import Judge
 from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath, display_name
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.marks import without_marks
 from imsurreal.syntax.tree import Tree
+from imsurreal.system.files import FilePath, display_name
 
 
 def load_linearizer(model: FilePath) -> Linearizer:
     """The model's ordering stages. They are shown no `lin=` marks, which would give away part of the attested order."""
-    from imsurreal.realizer import load
+    from imsurreal.realizer.realizer import load
 
     realizer = load(model)
     if realizer.track == "deep":
@@ -24,7 +24,7 @@ def load_linearizer(model: FilePath) -> Linearizer:
 
 
 def load_judge(model: FilePath, *, marks: bool = False) -> Judge:
-    from imsurreal.realizer import load
+    from imsurreal.realizer.realizer import load
 
     realizer = load(model)
     return Judge(realizer.order_score, marks, realizer.track)

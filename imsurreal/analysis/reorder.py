@@ -10,9 +10,11 @@ from itertools import pairwise
 from imsurreal.analysis.baselines import Order
 from imsurreal.errors import InputError
 from imsurreal.formats.columns import DEPS, FORM, HEAD, ID, MISC
-from imsurreal.formats.files import FilePath
-from imsurreal.formats.reader import Format, Sentence, read_sentences
+from imsurreal.inputs.detection import Format
+from imsurreal.inputs.reader import read_sentences
+from imsurreal.inputs.sentence import Sentence
 from imsurreal.syntax.draft import Draft
+from imsurreal.system.files import FilePath
 
 logger = logging.getLogger(__name__)
 

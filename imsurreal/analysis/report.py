@@ -13,7 +13,7 @@ from imsurreal.analysis.length import Length
 from imsurreal.analysis.plots import Plot, error_plots, freedom_plots, length_plots
 from imsurreal.analysis.tables import error_tables, freedom_tables, length_tables
 from imsurreal.analysis.worst import LONGEST_EXAMPLE
-from imsurreal.formats.files import FilePath, replacing
+from imsurreal.system.files import FilePath, replacing
 
 
 def _plots(freedom: Sequence[Freedom], length: Sequence[Length], errors: Sequence[Errors]) -> dict[str, list[Plot]]:

@@ -9,12 +9,12 @@ from imsurreal.analysis.freedom import FreedomCounter
 from imsurreal.analysis.length import LengthCounter
 from imsurreal.analysis.order_errors import Judge
 from imsurreal.analysis.treebank import read_attested
-from imsurreal.formats.files import FilePath
-from imsurreal.formats.outputs import Output, read_outputs
 from imsurreal.formats.pairing import paired
-from imsurreal.formats.reader import Format
+from imsurreal.inputs.detection import Format
+from imsurreal.scoring.outputs import Output, read_outputs
 from imsurreal.scoring.retokenize import is_running_text, retokenize
 from imsurreal.syntax.draft import Draft
+from imsurreal.system.files import FilePath
 
 _LOOKAHEAD = 500  # sentences
 _Row = tuple[Draft, list[Output]]

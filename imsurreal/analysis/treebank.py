@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath, display_name
-from imsurreal.formats.reader import Format, read_sentences
+from imsurreal.inputs.detection import Format
+from imsurreal.inputs.reader import read_sentences
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word, build_tree
+from imsurreal.syntax.tree import build_tree
+from imsurreal.syntax.word import Word
+from imsurreal.system.files import FilePath, display_name
 
 _CONLLU_SUFFIX = re.compile(r"\.conllu(\.gz|\.xz)?$")
 _ANY_SUFFIX = re.compile(r"(?<=.)\.(conllu?|txt)(\.gz|\.xz)?$")

@@ -12,8 +12,8 @@ from importlib import import_module
 import click
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.memory import is_out_of_memory
-from imsurreal.standard_streams import guard_streams, silence
+from imsurreal.system.memory import is_out_of_memory
+from imsurreal.system.standard_streams import guard_streams, silence
 from imsurreal.version import VERSION
 
 COMMANDS = (

@@ -4,8 +4,8 @@ import logging
 
 import click
 
-from imsurreal.conversion.align import align_files
-from imsurreal.formats.files import display_name
+from imsurreal.inputs.task.align import align_files
+from imsurreal.system.files import display_name
 
 log = logging.getLogger(__name__)
 

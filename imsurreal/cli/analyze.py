@@ -18,8 +18,8 @@ from imsurreal.analysis.systems import System, measure_errors
 from imsurreal.analysis.tables import Table, error_tables, freedom_tables, length_tables, write_aligned, write_tsv
 from imsurreal.analysis.treebank import read_attested, short_names
 from imsurreal.cli.options import model_files
-from imsurreal.formats.files import refuse_overwrite, write_text
-from imsurreal.formats.reader import Format
+from imsurreal.inputs.detection import Format
+from imsurreal.system.files import refuse_overwrite, write_text
 
 _Command = Callable[..., None]
 

@@ -6,8 +6,8 @@ from typing import get_args
 import click
 
 from imsurreal.cli.options import model_files
-from imsurreal.formats.files import refuse_overwrite
-from imsurreal.formats.reader import Format
+from imsurreal.inputs.detection import Format
+from imsurreal.system.files import refuse_overwrite
 
 _SHOWN = 10  # names of each kind
 
@@ -27,7 +27,7 @@ def check(input_file: str, model: str, file_format: Format | None, show_all: boo
 
     The exit status is 1 if `realize` would warn that the input does not fit the model, or would refuse it.
     """
-    from imsurreal.checking.report import check_file
+    from imsurreal.analysis.fit import check_file
 
     refuse_overwrite(["-"], [input_file, *model_files([model])])
     report = check_file(input_file, model, file_format)

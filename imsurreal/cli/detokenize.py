@@ -2,9 +2,9 @@
 
 import click
 
-from imsurreal.formats.files import refuse_overwrite, write_text
 from imsurreal.formats.writer import submission
-from imsurreal.languages.moses import detokenize_file
+from imsurreal.scoring.outputs import detokenize_file
+from imsurreal.system.files import refuse_overwrite, write_text
 
 
 @click.command()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from imsurreal.formats.files import refuse_overwrite, write_text
-from imsurreal.judging.vote import vote_files
+from imsurreal.realizer.vote import vote_files
+from imsurreal.system.files import refuse_overwrite, write_text
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 import click
 
-from imsurreal.formats.files import refuse_overwrite
+from imsurreal.system.files import refuse_overwrite
 
 if TYPE_CHECKING:
     from imsurreal.scoring.scores import Scores, Unit

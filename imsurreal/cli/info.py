@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from imsurreal.card import model_card
-from imsurreal.formats.files import refuse_overwrite
 from imsurreal.model_file import find_model, load_model
+from imsurreal.model_file.card import model_card
+from imsurreal.system.files import refuse_overwrite
 
 
 @click.command()

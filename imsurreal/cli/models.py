@@ -2,9 +2,9 @@
 
 import click
 
-from imsurreal.card import treebanks_of
 from imsurreal.languages.codes import language_name
 from imsurreal.model_file import load_model, shipped_model_file, shipped_models
+from imsurreal.model_file.card import treebanks_of
 
 
 @click.command()

@@ -5,9 +5,9 @@ from itertools import chain
 import click
 
 from imsurreal.cli.options import model_files
-from imsurreal.formats.files import refuse_overwrite, write_text
-from imsurreal.formats.reader import read_sentences
 from imsurreal.formats.writer import as_prediction
+from imsurreal.inputs.reader import read_sentences
+from imsurreal.system.files import refuse_overwrite, write_text
 
 
 @click.command(short_help="Run a model's stages, for the next `pred` to go on from.")
@@ -27,7 +27,7 @@ def pred(model: str, input_file: str, output: str | None) -> None:
 
     Given a UD or aligned file and no -p, print each stage's score with the earlier stages gold instead.
     """
-    from imsurreal.realizer import load
+    from imsurreal.realizer.realizer import load
     from imsurreal.training.data import as_reference
 
     refuse_overwrite([output or "-"], [input_file, *model_files([model])])

@@ -4,7 +4,7 @@ import logging
 
 import click
 
-from imsurreal.conversion.prepare import prepare_file
+from imsurreal.inputs.task.prepare import prepare_file
 from imsurreal.syntax.tree import Track
 
 log = logging.getLogger(__name__)

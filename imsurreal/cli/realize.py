@@ -7,13 +7,13 @@ from typing import get_args
 import click
 from click.core import ParameterSource
 
-from imsurreal.editing.keep import checked_keep
-from imsurreal.formats.files import refuse_overwrite, write_text
-from imsurreal.formats.reader import Format
 from imsurreal.formats.writer import OUTPUT_FORMATS
-from imsurreal.memory import lasting_objects
-from imsurreal.rendering import Renderer
-from imsurreal.streaming import render_file
+from imsurreal.inputs.detection import Format
+from imsurreal.inputs.keep import checked_keep
+from imsurreal.realizer.rendering import Renderer
+from imsurreal.realizer.streaming import render_file
+from imsurreal.system.files import refuse_overwrite, write_text
+from imsurreal.system.memory import lasting_objects
 
 
 @click.command(short_help="Turn trees into sentences.")

@@ -6,9 +6,9 @@ from imsurreal.analysis.baselines import BASELINES, Order, baseline
 from imsurreal.analysis.models import load_linearizer
 from imsurreal.analysis.reorder import reorder_treebank
 from imsurreal.cli.options import model_files
-from imsurreal.formats.files import refuse_overwrite, write_text
-from imsurreal.formats.reader import Format
+from imsurreal.inputs.detection import Format
 from imsurreal.syntax.draft import Draft
+from imsurreal.system.files import refuse_overwrite, write_text
 
 
 @click.command()

@@ -48,11 +48,11 @@ def replicate(
 
     A finished job is not run again, and an interrupted one resumes. Lists are joined by commas.
     """
-    from imsurreal.formats.files import write_text
     from imsurreal.replication.estimate import estimate_seconds
     from imsurreal.replication.grid import jobs_of, plan
     from imsurreal.replication.runners import run_locally, run_on_cluster
     from imsurreal.replication.tables import markdown
+    from imsurreal.system.files import write_text
 
     if not seeds or not all(seed.isdecimal() for seed in seeds):
         raise SettingError("--seeds takes whole numbers, such as 1,2,3")

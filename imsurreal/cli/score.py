@@ -3,9 +3,10 @@
 import click
 
 from imsurreal.cli.options import model_files
-from imsurreal.formats.files import refuse_overwrite, write_text
-from imsurreal.formats.reader import Format, read_sentences
 from imsurreal.formats.tsv import text_cell, tsv_writer
+from imsurreal.inputs.detection import Format
+from imsurreal.inputs.reader import read_sentences
+from imsurreal.system.files import refuse_overwrite, write_text
 
 _COLUMNS = ("sent_id", "words", "log_probability", "entropy", "exact", "projective")
 
@@ -26,7 +27,7 @@ def score(treebank: str, model: str, output: str, file_format: Format | None) ->
     A row gives the log-probability of the sentence's order and the entropy of its tree's orders, both in nats. It also
     says whether they are exact, and whether the order is projective; if not, its projective version is scored.
     """
-    from imsurreal.realizer import load
+    from imsurreal.realizer.realizer import load
 
     refuse_overwrite([output], [treebank, *model_files([model])])
     realizer = load(model)

@@ -1,1 +1,1 @@
-"""Reading and writing files: CoNLL-U, shared-task files and outputs. Nothing here needs DyNet."""
+"""Rows in and out: CoNLL-U, dictionaries and tables. Nothing here knows a language or a parser's labels."""

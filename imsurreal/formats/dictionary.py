@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.files import FilePath, display_name, read_lines
 from imsurreal.formats.rows import one_line
 from imsurreal.formats.unimorph import from_unimorph
 from imsurreal.syntax.word import UPOS_TAGS, Word, by_name
+from imsurreal.system.files import FilePath, display_name, read_lines
 
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
 _QUOTED = re.compile(r'"([^"]|"")*"')

@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.files import FilePath, replacing
+from imsurreal.system.files import FilePath, replacing
 
 logger = logging.getLogger(__name__)
 

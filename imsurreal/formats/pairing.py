@@ -10,7 +10,7 @@ from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
 from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath, display_name
+from imsurreal.system.files import FilePath, display_name
 
 log = logging.getLogger(__name__)
 

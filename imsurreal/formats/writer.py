@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from imsurreal.formats.rows import one_line
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word
-from imsurreal.syntax.word import VERBATIM
+from imsurreal.syntax.word import VERBATIM, Word
 
 if TYPE_CHECKING:
     from conllu import TokenList

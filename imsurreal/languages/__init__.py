@@ -1,28 +1,30 @@
-"""What is true of one language, and its treebank cannot teach. `Language` lists all that the stages may ask."""
+"""What is true of one language, and its treebank cannot teach. `base.Language` lists all that the stages may ask."""
 
 from functools import cache
-from importlib import import_module
 
 from imsurreal.languages.base import Language
+from imsurreal.system.registry import Registry
 
-__all__ = ["LANGUAGES", "Language", "language_rules"]
+# By language code.
+LANGUAGES = Registry(
+    "imsurreal.languages",
+    {
+        "en": "imsurreal.languages.en.rules:English",
+        "fr": "imsurreal.languages.fr.rules:French",
+        "ja": "imsurreal.languages.ja.rules:Japanese",
+        "ko": "imsurreal.languages.ko.rules:Korean",
+        "pt": "imsurreal.languages.pt.rules:Portuguese",
+        **dict.fromkeys(["ca", "es", "gl", "it", "ro"], "imsurreal.languages.romance:Romance"),
+        **dict.fromkeys(["tr", "az"], "imsurreal.languages.tr.rules:Turkish"),
+    },
+)
 
-# By language code. They are imported on demand, as a model needs one.
-LANGUAGES = {
-    "en": "english.English",
-    "fr": "french.French",
-    "ja": "japanese.Japanese",
-    "ko": "korean.Korean",
-    "pt": "portuguese.Portuguese",
-    **dict.fromkeys(["ca", "es", "gl", "it", "ro"], "romance.Romance"),
-    **dict.fromkeys(["tr", "az"], "turkish.Turkish"),
-}
+
+def language_rules(code: str | None) -> Language:
+    """The rules of a language; for one that has none, those that suit any."""
+    return _instance(LANGUAGES.get(code, Language) if code else Language)
 
 
 @cache
-def language_rules(code: str | None) -> Language:
-    """The rules of a language; for one that has none, those that suit any."""
-    if code not in LANGUAGES:
-        return Language()
-    module, name = LANGUAGES[code].split(".")
-    return getattr(import_module(f"imsurreal.languages.{module}"), name)()
+def _instance(rules: type[Language]) -> Language:
+    return rules()

@@ -1,11 +1,9 @@
 """Spacing by the rules of the Moses detokenizer, which the papers used for the human evaluation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from imsurreal.formats.files import FilePath
-from imsurreal.formats.outputs import read_outputs
 from imsurreal.languages.codes import language_code
 from imsurreal.syntax.draft import spaces_in
 
@@ -26,12 +24,6 @@ def moses_text(tokens: Sequence[str], language: str | None) -> str:
     return "".join(
         token + " " if space else token for token, space in zip(tokens, moses_spaces(tokens, language))
     ).rstrip()
-
-
-def detokenize_file(path: FilePath, language: str | None) -> Iterator[str]:
-    """Stream the sentences of any output file as running text."""
-    _detokenizer(language or "")  # warns of an unknown language even if the file is empty
-    return (moses_text(output.tokens, language) for output in read_outputs(path))
 
 
 @cache

@@ -5,7 +5,7 @@ import threading
 
 import dynet_config
 
-from imsurreal.standard_streams import reserve_descriptors, silence
+from imsurreal.system.standard_streams import reserve_descriptors, silence
 
 # The pools grow as needed. Nothing draws on DyNet's own random numbers, whose state cannot be saved.
 dynet_config.set(mem=16, random_seed=1, weight_decay=0)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from imsurreal.languages import language_rules
 from imsurreal.nn.vocabulary import choose_vocabulary
 from imsurreal.settings import Settings
-from imsurreal.syntax.tree import Tree, Word
+from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import Word
 
 CACHED_WORDS = 20_000
 TAG_FIELDS = ("upos", "xpos", "label")

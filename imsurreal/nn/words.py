@@ -15,7 +15,8 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.vocabulary import Vocabulary
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
-from imsurreal.syntax.tree import Tree, Word
+from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import Word
 
 _HABIT_CHANCE = 0.3  # in a sentence with other habits, that a feature is missing throughout, or that subtypes are
 _STRAY_CHANCE = 0.15  # there, that a word has a feature that it should not

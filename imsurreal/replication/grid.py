@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.files import FilePath
 from imsurreal.replication import published
 from imsurreal.replication.inventory import Inventory
 from imsurreal.replication.job import CHAPTER_4_FOLDER, Job, Source
 from imsurreal.settings import DECODERS, ENCODERS
 from imsurreal.syntax.tree import Track
+from imsurreal.system.files import FilePath
 from imsurreal.training.recipes import RECIPES, check_choices, find_recipe
 
 PUBLISHED: dict[str, Track] = {"1": "shallow", "2": "deep", "3": "shallow", "4": "deep"}

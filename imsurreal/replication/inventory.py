@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Literal
 
 from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath
-from imsurreal.formats.reader import read_blocks, read_sentences
+from imsurreal.inputs.reader import read_blocks, read_sentences
 from imsurreal.syntax.tree import Track
+from imsurreal.system.files import FilePath
 
 Kind = Literal["ud"] | Track
 

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from imsurreal.formats.files import write_text
 from imsurreal.replication.inventory import DataFile
 from imsurreal.syntax.tree import Track
+from imsurreal.system.files import write_text
 from imsurreal.training.recipes.default import PLAIN_ORDERER
 
 CHAPTER_4_FOLDER = "chapter4"

@@ -4,7 +4,7 @@ import csv
 from functools import cache
 from importlib.resources import files
 
-from imsurreal.formats.names import language_of
+from imsurreal.languages.codes import language_code
 from imsurreal.syntax.tree import Track
 
 # A PUD test set has no training data. The paper gave it to the model of the language's concatenated treebanks.
@@ -40,7 +40,9 @@ def model_for(test_set: str) -> str:
 
 
 def same_language(track: Track, treebank: str) -> list[str]:
-    return [other for other in treebanks(track) if other != treebank and language_of(other) == language_of(treebank)]
+    return [
+        other for other in treebanks(track) if other != treebank and language_code(other) == language_code(treebank)
+    ]
 
 
 def concatenated_with(track: Track, treebank: str) -> list[str]:

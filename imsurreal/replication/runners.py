@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from imsurreal.errors import InputError
-from imsurreal.memory import is_out_of_memory
 from imsurreal.replication.job import Job
-from imsurreal.workers import WorkerDiedError, call_isolated, run_isolated
+from imsurreal.system.memory import is_out_of_memory
+from imsurreal.system.workers import WorkerDiedError, call_isolated, run_isolated
 
 Outcome = tuple[Job, str | None]  # with the reason, if it failed
 

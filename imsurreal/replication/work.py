@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from imsurreal.analysis.order_errors import Judge
-from imsurreal.conversion.align import align_files
-from imsurreal.formats.files import write_text
-from imsurreal.formats.reader import read
 from imsurreal.formats.writer import OUTPUT_FORMATS
+from imsurreal.inputs.reader import read
+from imsurreal.inputs.task.align import align_files
 from imsurreal.model_file import load_model
 from imsurreal.replication.job import Job, Source, read_json, write_json
 from imsurreal.scoring.scores import Scores, score_drafts, score_files
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part
 from imsurreal.syntax.draft import Reference
+from imsurreal.system.files import write_text
 from imsurreal.training.data import read_corpus
 from imsurreal.training.pipeline import train
 from imsurreal.version import VERSION
 
 if TYPE_CHECKING:
-    from imsurreal.realizer import Realizer
+    from imsurreal.realizer.realizer import Realizer
 
 
 def do_job(job: Job, out: Path) -> None:
@@ -33,7 +33,7 @@ def do_job(job: Job, out: Path) -> None:
         if job.result(out):
             return
         trained = _train(job, folder)
-        from imsurreal.realizer import load
+        from imsurreal.realizer.realizer import load
 
         realizer = load(folder / "model.safetensors")
         references = read_corpus(_with_answers(job.dev, folder), job.track, None, None).references

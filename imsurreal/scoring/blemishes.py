@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from imsurreal.languages.english_clitics import full_spelling, has_broken_negation
+from imsurreal.languages.en.clitics import full_spelling, has_broken_negation
 from imsurreal.languages.moses import moses_text
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word
+from imsurreal.syntax.word import Word
 
 KINDS = ("form", "punctuation", "name", "capital")
 

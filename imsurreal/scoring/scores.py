@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.files import FilePath, display_name
-from imsurreal.formats.goeswith import TYPO
-from imsurreal.formats.outputs import Output, read_in_step
+from imsurreal.inputs.goeswith import TYPO
 from imsurreal.scoring.blemishes import Blemishes, count_blemishes
 from imsurreal.scoring.bleu import bleu_of_counts, corpus_counts
 from imsurreal.scoring.bootstrap import SAMPLES, Comparison, bleu_interval, paired_test
 from imsurreal.scoring.metrics import dist, exact, nist, nltk_bleu
 from imsurreal.scoring.order import match_order
+from imsurreal.scoring.outputs import Output, read_in_step
 from imsurreal.scoring.retokenize import is_running_text, retokenize
 from imsurreal.scoring.word_accuracy import WordAccuracy, analyses_in, word_accuracies
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.word import VERBATIM
+from imsurreal.system.files import FilePath, display_name
 
 logger = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath, display_name
-from imsurreal.formats.reader import read_sentences
+from imsurreal.inputs.reader import read_sentences
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word
+from imsurreal.syntax.word import Word
+from imsurreal.system.files import FilePath, display_name
 
 
 class Analysis(NamedTuple):

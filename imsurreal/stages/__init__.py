@@ -1,48 +1,40 @@
 """The stages of the pipeline. Each takes a draft and returns a fuller one; `base.Stage` has what they share."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from imsurreal.errors import SettingError
+from imsurreal.system.registry import Registry
 
 if TYPE_CHECKING:
     from imsurreal.settings import Settings
     from imsurreal.stages.base import Stage
 
-# By task name, in pipeline order. Our own classes are imported on demand, as they start DyNet.
-STAGES: "dict[str, str | type[Stage]]" = {
-    "expand": "expand.Expansion",
-    "tsp": "tsp.TspOrder",
-    "tsp-sketch": "sketch_order.SketchOrder",
-    "tsp-full": "tsp.SentenceTspOrder",
-    "lin": "beam.BeamOrder",
-    "lin-full": "beam.SentenceBeamOrder",
-    "swap": "swap.Swap",
-    "gen": "complete.Completion",
-    "tsp2": "second_pass.SecondPass",
-    "inf": "inflect.Inflection",
-    "con": "contract.Contraction",
-    "case": "case.Casing",
-    "space": "space.Spacing",
-    "write": "write.Writing",
-}
+# By task name, in pipeline order. They are imported on demand, as they start DyNet.
+STAGES = Registry(
+    "imsurreal.stages",
+    {
+        "expand": "imsurreal.stages.expand.stage:Expansion",
+        "tsp": "imsurreal.stages.order.tsp:TspOrder",
+        "tsp-sketch": "imsurreal.stages.order.sketch:SketchOrder",
+        "tsp-full": "imsurreal.stages.order.tsp:SentenceTspOrder",
+        "lin": "imsurreal.stages.order.beam:BeamOrder",
+        "lin-full": "imsurreal.stages.order.beam:SentenceBeamOrder",
+        "swap": "imsurreal.stages.order.move:Move",
+        "gen": "imsurreal.stages.complete.stage:Completion",
+        "tsp2": "imsurreal.stages.order.second_pass:SecondPass",
+        "inf": "imsurreal.stages.inflect.whole_words.stage:WholeWordInflection",
+        "con": "imsurreal.stages.contract.sequence:SequenceContraction",
+        "case": "imsurreal.stages.surface.case:Casing",
+        "space": "imsurreal.stages.surface.space:Spacing",
+        "write": "imsurreal.stages.surface.write:Writing",
+    },
+)
 
 
 def register_stage(task: str, stage: "type[Stage]", *, after: str) -> None:
     """Make a stage known under a task name, to run right after the task `after`. Registering again replaces it."""
-    if after not in STAGES or after == task:
-        raise SettingError(f"there is no other task {after!r}: choose from {', '.join(STAGES)}")
-    entries = [entry for entry in STAGES.items() if entry[0] != task]
-    entries.insert([name for name, _ in entries].index(after) + 1, (task, stage))
-    STAGES.clear()
-    STAGES.update(entries)
+    STAGES.insert(task, stage, after=after)
 
 
 def stage_class(task: str, settings: "Settings | None" = None) -> "type[Stage]":
     """The class that does a task. Only with `settings` is it sure to be the one that can be built from them."""
-    found = STAGES[task]
-    if isinstance(found, str):
-        module, name = found.split(".")
-        found = getattr(import_module(f"imsurreal.stages.{module}"), name)
-    assert not isinstance(found, str)
-    return found if settings is None else found.variant(settings)
+    return STAGES[task] if settings is None else STAGES[task].variant(settings)

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from imsurreal.syntax.tree import Tree, Word, build_tree
+from imsurreal.syntax.tree import Tree, build_tree
+from imsurreal.syntax.word import Word
 
 
 class Token(NamedTuple):

@@ -1,8 +1,7 @@
 """An attested UD sentence as linked words, which is how conversion rules like to read it."""
 
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.tree import Word
-from imsurreal.syntax.word import by_name
+from imsurreal.syntax.word import Word, by_name
 
 
 class Node:

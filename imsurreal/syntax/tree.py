@@ -10,8 +10,6 @@ from imsurreal.syntax.subtrees import subtree_kinds
 from imsurreal.syntax.walks import breadth_first, dependents_of, renumbered, subtree_sizes
 from imsurreal.syntax.word import ADDED, Word, checked_words
 
-__all__ = ["ADDED", "DEEP_RELATIONS", "Track", "Tree", "Word", "build_tree"]
-
 Track = Literal["shallow", "deep", "sketch"]
 
 DEEP_RELATIONS = frozenset(
@@ -75,6 +73,12 @@ class Tree:
     def sizes(self) -> list[int]:
         """The number of words in each word's subtree."""
         return subtree_sizes(self.heads)
+
+    def subtree(self, top: int) -> set[int]:
+        words = [top]
+        for word in words:
+            words += self.dependents[word]
+        return set(words)
 
     def with_words(self, words: Iterable[Word]) -> "Tree":
         """The same arcs and numbers over other words."""

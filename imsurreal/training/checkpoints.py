@@ -9,9 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.files import FilePath, refuse_overwrite
 from imsurreal.model_file import Model, load_model, save_model
 from imsurreal.stages import STAGES
+from imsurreal.system.files import FilePath, refuse_overwrite
 
 log = logging.getLogger(__name__)
 

@@ -10,17 +10,21 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from imsurreal.conversion.plain import in_full
-from imsurreal.conversion.prepare import attested, prepare_reference
 from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
-from imsurreal.formats.files import FilePath, display_name
 from imsurreal.formats.names import treebank_of
-from imsurreal.formats.reader import Format, Sentence, read_sentences
-from imsurreal.languages import Language, language_rules
+from imsurreal.inputs.detection import Format
+from imsurreal.inputs.reader import read_sentences
+from imsurreal.inputs.sentence import Sentence
+from imsurreal.inputs.task.plain import in_full
+from imsurreal.inputs.task.prepare import attested, prepare_reference
+from imsurreal.languages import language_rules
+from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.marks import without_marks
-from imsurreal.syntax.tree import ADDED, Track, Word
+from imsurreal.syntax.tree import Track
+from imsurreal.syntax.word import ADDED, Word
+from imsurreal.system.files import FilePath, display_name
 
 log = logging.getLogger(__name__)
 

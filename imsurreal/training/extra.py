@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from imsurreal.errors import InputError
-from imsurreal.formats.files import FilePath
-from imsurreal.formats.reader import read_sentences
+from imsurreal.inputs.reader import read_sentences
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.tree import Track
+from imsurreal.system.files import FilePath
 from imsurreal.training.data import as_reference
 
 SAMPLE = 20_000  # sentences from the start of the file, which give its vocabulary and its lengths

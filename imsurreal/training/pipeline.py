@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import dictionary_paths, read_dictionaries
-from imsurreal.formats.files import FilePath
-from imsurreal.formats.names import language_of, treebank_of
-from imsurreal.formats.reader import Format
+from imsurreal.formats.names import treebank_of
+from imsurreal.inputs.detection import Format
+from imsurreal.languages.codes import language_code
 from imsurreal.model_file import Model, load_model, save_model
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Range, checked_number
@@ -22,16 +22,17 @@ from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tree import Track
+from imsurreal.system.files import FilePath
+from imsurreal.system.workers import Packed, WorkerDiedError, call_isolated, report, run_isolated
 from imsurreal.training.checkpoints import Checkpoints
 from imsurreal.training.data import TrainingData, load_data
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.loop import Progress, StageJob, train_stage
 from imsurreal.training.recipes import Changes, Recipe, check_changes, check_choices, find_recipe, in_pipeline_order
 from imsurreal.version import VERSION
-from imsurreal.workers import Packed, WorkerDiedError, call_isolated, report, run_isolated
 
 if TYPE_CHECKING:
-    from imsurreal.realizer import Realizer
+    from imsurreal.realizer.realizer import Realizer
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +99,7 @@ def train(
     _check("on_progress", on_progress, on_progress is None or callable(on_progress), "a function")
     notices = {"licences": _checked_strings("licences", licences), "credits": _checked_strings("credits", credits)}
     paths = _checked_files(train_files, model_file, dev_file, extra_file)
-    language = next((language_of(name) for name in (language, *map(treebank_of, paths)) if name), None)
+    language = next((language_code(name) for name in (language, *map(treebank_of, paths)) if name), None)
     separate = chosen.treebank_embedding if treebank_embedding is None else treebank_embedding
     checkpoints = Checkpoints(model_file)
     checkpoints.check_writable([*paths, dev_file, extra_file, *dictionary_paths(dictionary)])
@@ -236,7 +237,7 @@ def _dev_bleus(models: Sequence[Model], dev: Sequence[Reference]) -> list[float]
 
 
 def _dev_bleu(model: Model, dev: Sequence[Reference]) -> float:
-    from imsurreal.realizer import Realizer
+    from imsurreal.realizer.realizer import Realizer
 
     realizer = Realizer(model)
     supplied = {part for _, stage in realizer.stages for part in stage.supplies}

@@ -1,1 +1,0 @@
-"""Realizing a parsed sentence again after an edit, with what the user has asked to keep."""

@@ -1,0 +1,126 @@
+"""Learns a treebank's habits, and expands a sketch by them into a whole UD tree."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from imsurreal.formats.dictionary import Dictionary
+from imsurreal.grammar import (
+    agreement,
+    lexicon,
+    markers,
+    nominals,
+    precedence,
+    questions,
+    tags,
+    verb_chain,
+)
+from imsurreal.grammar.clause_type import Wanted
+from imsurreal.grammar.clauses import CLAUSE_FEATURES, ClauseBuilder, gather
+from imsurreal.grammar.counts import Habits, Table, Tally
+from imsurreal.grammar.keys import Keys
+from imsurreal.grammar.phrase import Phrase, attested_phrases, phrases_of
+from imsurreal.grammar.punctuation import adding
+from imsurreal.grammar.stripping import strip
+from imsurreal.languages.base import Language
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.sketch import Expanded
+from imsurreal.syntax.tree import Tree
+
+_LEAST_COUNTS = {"precedes": precedence.LEAST_USES, "set off": 2, **agreement.LEAST_COUNTS}
+_COMPARED = "compared"  # among a dictionary's tags: the lemmas that have a comparative of their own
+
+
+def learn_habits(sentences: Sequence[Draft], language: Language) -> Table:
+    """In two passes, as the second needs to know the function words."""
+    tally = Tally()
+    for phrases in map(attested_phrases, sentences):
+        for learn in (tags.learn_lemmas, lexicon.learn, questions.learn, markers.learn, agreement.learn):
+            learn(tally, phrases)
+        verb_chain.learn(tally, phrases, language)
+        nominals.learn(tally, phrases, language)
+        adding.learn(tally, phrases)
+    habits = Habits(tally.table(_LEAST_COUNTS))
+    roles = precedence.Roles(habits, language)
+    for phrases in map(attested_phrases, sentences):
+        precedence.learn(tally, phrases, roles)
+        tags.learn_slots(tally, strip(phrases, habits, language), habits)
+    return tally.table(_LEAST_COUNTS)
+
+
+def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
+    """A dictionary's lemmas for each tag."""
+    listed: dict[str, set[str]] = {}
+    for entry in dictionary.entries:
+        listed.setdefault(entry.upos, set()).add(entry.lemma)
+        if "Degree=Cmp" in entry.features:
+            listed.setdefault(_COMPARED, set()).add(entry.lemma)
+    return {tag: sorted(lemmas) for tag, lemmas in sorted(listed.items())}
+
+
+class Grammar:
+    def __init__(self, tables: Mapping[str, Any], language: Language) -> None:
+        self.habits = habits = Habits(tables["habits"])
+        self._language = language
+        self._listed = {tag: frozenset(lemmas) for tag, lemmas in tables.get("listed", {}).items()}
+        self._keys = Keys(habits)
+        self._tags = tags.TagGuesser(habits, self._listed)
+        self._clauses = ClauseBuilder(habits, language)
+        self._agreement = agreement.Agreement(habits)
+        self._precedence = precedence.Precedence(habits, language)
+
+    def expand(self, sketch: Tree) -> Expanded:
+        """It raises InputError for whatever cannot be said."""
+        given, habits = phrases_of(sketch), self.habits
+        for phrase in given:
+            self._keys.check(phrase)
+            lexicon.find_lemma(phrase, habits)
+        built = {phrase: self._identify(phrase) for phrase in given}
+        for phrase in given:
+            markers.join_conjuncts(phrase)
+            if pronoun := questions.relative_subject(phrase, habits):
+                lexicon.add_inherent(pronoun, habits)
+            self._clauses.expand(phrase, built)
+            nominals.add_article(phrase, habits)
+            nominals.compare(phrase, habits, self._language, self._listed.get(_COMPARED, ()))
+        asked = {phrase for phrase in given if "ClauseType" in built[phrase]}
+        for phrase in given:
+            markers.add_marker(phrase, habits)
+            adding.place_given_marks(phrase)
+        for phrase in given:
+            adding.set_off(phrase.below, habits)
+        adding.end_sentence(given[0], habits, asked=any(map(questions.is_main, asked)))
+        for phrase in asked:
+            if not questions.is_main(phrase):
+                adding.end_quoted_question(phrase, habits)
+
+        numbers = {phrase: number for number, phrase in enumerate(given)}
+        for phrase in given[0].walk():
+            if phrase not in numbers:
+                numbers[phrase] = len(numbers)
+                lexicon.add_inherent(phrase, habits)
+            self._agreement.add_case(phrase)
+        for phrase in numbers:
+            self._agreement.add_agreement(phrase)
+        return self._as_tree(numbers, asked, sketch.sent_id)
+
+    def _identify(self, phrase: Phrase) -> Wanted:
+        """Settle which word it is, give it the features that come with that, and take those of its clause."""
+        gather(phrase)
+        if phrase.upos == "_":
+            phrase.upos = self._tags.guess(phrase)
+        lexicon.split_verb(phrase, self.habits)
+        wanted = {name: phrase.features.pop(name) for name in CLAUSE_FEATURES if name in phrase.features}
+        expanded = ("Definite", "Degree") if phrase.upos in ("ADJ", "ADV") else ("Definite",)
+        lexicon.check_features(phrase, [name for name in phrase.features if name not in expanded], self.habits)
+        nominals.count(phrase, self.habits)
+        lexicon.add_inherent(phrase, self.habits)
+        return wanted
+
+    def _as_tree(self, numbers: dict[Phrase, int], asked: set[Phrase], sent_id: str | None) -> Expanded:
+        orders = {
+            number: self._precedence.of_domain(head, sorted(head.below, key=numbers.__getitem__), asked=head in asked)
+            for head, number in numbers.items()
+            if head.below
+        }
+        heads = [numbers[phrase.head] if phrase.head else -1 for phrase in numbers]
+        return Expanded([phrase.as_word() for phrase in numbers], heads, sent_id, orders)

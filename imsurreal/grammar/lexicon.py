@@ -1,0 +1,131 @@
+"""The features that come with a word, such as a noun's gender and a pronoun's person, and those it can be given."""
+
+from collections.abc import Iterable
+
+from imsurreal.grammar.counts import Habits, Tally
+from imsurreal.grammar.phrase import SLIPS, Phrase, bundle, unbundled
+from imsurreal.grammar.tags import shape_of
+
+NOMINALS = ("NOUN", "PROPN", "PRON")
+_CLOSED_CLASSES = ("PRON", "DET")
+_IDLE = (*SLIPS, "ExtPos")
+_AGREEING = ("Case", "Number", "Gender", "Animacy")
+_IDENTITY = ("Person", "Number", "Gender")  # what a pronoun shares with its possessive
+_NEUTRAL = ("Polarity=Pos", "Voice=Act", "Mood=Ind", "Degree=Pos", "Number=Sing")  # said by saying nothing
+_ALWAYS_PLURAL = 0.9  # the share of its uses, with one miss added, for a noun to need no Number=Plur
+_MOSTLY_A_FORM = 5  # times as many uses as a form than as a lemma
+_WITHIN_CLAUSE = frozenset(["nsubj", "obj", "iobj", "obl", "nmod", "det", "advmod", "amod", "xcomp"])
+
+
+def inherent(phrase: Phrase) -> dict[str, str]:
+    """The features of an attested word that neither its sentence nor a sketch's author decides."""
+    features = {name: value for name, value in phrase.features.items() if name not in _IDLE}
+    if phrase.upos in ("VERB", "AUX"):
+        return {name: value for name, value in features.items() if name in ("Aspect", "Voice") and value != "Pass"}
+    if phrase.upos == "PRON":
+        return {name: value for name, value in features.items() if name != "Case"}
+    if phrase.upos in NOMINALS:
+        is_plural_lemma = phrase.upos == "NOUN" and phrase.form.lower() == phrase.lemma  # as *people* is
+        if features.get("Number", "Ptan") != "Ptan" and not is_plural_lemma:
+            features["Number"] = "Sing"
+        return {name: value for name, value in features.items() if name not in ("Case", "Definite")}
+    if "Degree" in features and phrase.form.lower() != phrase.lemma.lower():
+        features["Degree"] = "Pos"
+    return {name: value for name, value in features.items() if name not in _AGREEING}
+
+
+def _contexts(phrase: Phrase) -> list[str]:
+    lemma, upos = phrase.lemma, phrase.upos
+    if phrase.pinned:
+        return [upos] if upos in NOMINALS[:2] else []
+    contexts = [f"{upos} {lemma}"]
+    if upos in (*_CLOSED_CLASSES, "ADV"):  # *who* is relative or interrogative by the clause that it is in
+        *_, clause = phrase.upwards(_WITHIN_CLAUSE)
+        is_relative = clause is not phrase and clause.leader.relation.endswith(":relcl")
+        contexts.insert(0, f"{upos} {lemma} {is_relative} {phrase.base if is_relative else ''}")
+    if upos == "NOUN":
+        contexts.append(f"{upos} -{lemma[-2:]}")
+    return contexts if upos in _CLOSED_CLASSES else [*contexts, f"{upos} ={shape_of(lemma)}", upos]
+
+
+def learn(tally: Tally, phrases: Iterable[Phrase]) -> None:
+    for phrase in phrases:
+        tally.add("relation", [""], phrase.relation)
+        if any(name in phrase.features for name in SLIPS):
+            continue
+        features, closed = inherent(phrase), phrase.upos in _CLOSED_CLASSES
+        tally.add("inherent", _contexts(phrase), bundle(features))
+        for name, value in phrase.features.items():
+            if name not in _IDLE:
+                tally.add("value", [name, f"{name} {phrase.upos}"], value)
+                if closed or name == "Aspect":
+                    tally.add("value", [f"{name} {phrase.upos} {phrase.lemma}"], value)
+        if phrase.upos == "PRON" and "Poss" in features and phrase.base == "nmod":
+            tally.add("possessive", [_identity(features)], phrase.lemma)
+        is_plural = phrase.features.get("Number") == "Plur"
+        if (closed or (is_plural and phrase.upos == "NOUN")) and phrase.form.lower() != phrase.lemma.lower():
+            tally.add("form of", [phrase.form.lower()], f"{phrase.lemma}\t{'Number=Plur' if is_plural else ''}")
+
+
+def _identity(features: dict[str, str]) -> str:
+    kind = features.get("PronType", "").replace("Rel", "Int")  # *whose* serves both
+    return f"{kind} {bundle(features, _IDENTITY)}"
+
+
+def find_lemma(phrase: Phrase, habits: Habits) -> None:
+    """Where a form is given for a lemma, as *them* or *tickets*, take the lemma and the number that it stands for."""
+    if phrase.pinned or phrase.upos not in ("_", "NOUN", *_CLOSED_CLASSES) or phrase.base in ("compound", "flat"):
+        return
+    forms = habits.answers("form of", phrase.lemma)
+    as_lemma = sum(habits.answers("tag of lemma", phrase.lemma).values())
+    if sum(forms.values()) > _MOSTLY_A_FORM * as_lemma and not {"Tense", "Mood"} & phrase.features.keys():
+        phrase.lemma, features = next(iter(forms)).split("\t")
+        phrase.features = {**unbundled(features), **phrase.features}
+
+
+def split_verb(phrase: Phrase, habits: Habits) -> None:
+    """Of an unknown lemma such as *sign up*, only the verb is inflected."""
+    verb, _, rest = phrase.lemma.partition(" ")
+    is_unknown = (
+        rest and phrase.upos == "VERB" and not phrase.pinned and not habits.answers("tag of lemma", phrase.lemma)
+    )
+    if is_unknown and "compound:prt" in habits.answers("relation", ""):
+        phrase.lemma = verb
+        phrase.attach(Phrase(rest, "ADP", "compound:prt")).pinned = True
+
+
+def check_features(phrase: Phrase, names: Iterable[str], habits: Habits) -> None:
+    """Refuse a given feature that the word has no form for. One that needs no form is dropped."""
+    for name in list(names):
+        value = phrase.features[name]
+        own = habits.answers("value", f"{name} {phrase.upos} {phrase.lemma}")
+        if own and value not in own and not phrase.pinned and (phrase.upos == "PRON" or sum(own.values()) >= 5):
+            raise phrase.cannot(f"{name}={value}", f"the word is always {name}={' or '.join(own)}")
+        is_for_agreement = name in _IDENTITY and (phrase.pinned or phrase.upos in ("PRON", "PROPN", "NUM", "SYM"))
+        if is_for_agreement or value in habits.answers("value", f"{name} {phrase.upos}"):
+            if not own and phrase.upos in _CLOSED_CLASSES and name not in _IDENTITY and not phrase.pinned:
+                raise phrase.cannot(f"{name}={value}", "the word has no such form; give the lemma of one that has")
+        elif f"{name}={value}" in _NEUTRAL:
+            del phrase.features[name]
+        else:
+            raise phrase.cannot(f"{name}={value}", f"no {phrase.upos} of the model's treebank has that feature")
+
+
+def usual_features(phrase: Phrase, habits: Habits) -> dict[str, str]:
+    contexts = _contexts(phrase)
+    features = dict(unbundled(usual := habits.usual("inherent", *contexts)))
+    if phrase.upos == "NOUN" and features.get("Number") == "Plur":
+        uses = habits.answers("inherent", contexts[0])
+        if uses.get(usual, 0) < _ALWAYS_PLURAL * (sum(uses.values()) + 1):
+            features["Number"] = "Sing"
+    return features
+
+
+def add_inherent(phrase: Phrase, habits: Habits) -> None:
+    features = usual_features(phrase, habits)
+    if phrase.upos == "PRON" and phrase.leader.relation == "nmod:poss" and "Poss" not in features:
+        possessive = habits.usual("possessive", _identity(features | phrase.features))
+        if possessive and not phrase.pinned:
+            phrase.lemma = possessive
+            features = usual_features(phrase, habits)
+    phrase.features = features | phrase.features

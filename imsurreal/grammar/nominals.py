@@ -1,0 +1,116 @@
+"""Articles, the number of what is counted, and degrees of comparison."""
+
+from collections.abc import Container, Iterable
+
+from imsurreal.grammar.counts import Habits, Tally
+from imsurreal.grammar.phrase import Phrase, bundle, function_word
+from imsurreal.languages.base import Language
+
+_RARE_ARTICLE = 0.25  # of its rate over all nouns: with less in one number, as *a* in the plural, it is not used there
+_BESIDE_ARTICLE = 0.15  # the share of a determiner's uses that have an article too, as *all* has, for it to allow one
+_SINGULAR_NUMERAL = 0.75  # the share of singular nouns after a numeral such as *one*
+_SINGULAR_UNIT = 0.95  # the share of singulars where a noun such as *percent* is counted
+_IMPLIED = {"Def": ("Dem", "Prs", "Tot"), "Ind": ("Ind", "Neg")}  # the PronTypes that say as much as an article
+
+
+def article_of(noun: Phrase) -> Phrase | None:
+    """Of an attested word."""
+    return next((each for each in noun.all("det") if "Definite" in each.features), None)
+
+
+def degree_word_of(phrase: Phrase, language: Language) -> Phrase | None:
+    if phrase.upos not in ("ADJ", "ADV"):
+        return None
+    words = language.degree_words.values()
+    return next((each for each in phrase.all("advmod") if each.form.lower() in words and not each.below), None)
+
+
+def _determiners(noun: Phrase) -> list[Phrase]:
+    return [each for each in noun.all("det", "nmod:poss") if "Definite" not in each.features]
+
+
+def _determiner_key(determiner: Phrase) -> str:
+    return determiner.lemma.lower() if determiner.base == "det" else determiner.relation
+
+
+def learn(tally: Tally, phrases: Iterable[Phrase], language: Language) -> None:
+    for phrase in phrases:
+        article, number = article_of(phrase), phrase.features.get("Number", "")
+        if phrase.upos == "NOUN":
+            definite = article.features["Definite"] if article else ""
+            tally.add("definite", [number, "any"], definite)
+            for each in _determiners(phrase):
+                tally.add("definite", [f"beside {_determiner_key(each)}"], definite)
+                if article:
+                    tally.add("beside article", [_determiner_key(each)], each.relation)
+            if article:
+                tally.add("article", [f"{definite} {number}", definite], article.entry)
+            if (numeral := phrase.first("nummod")) and phrase.base != "compound" and number:
+                tally.add("counted", [f"by {numeral.lemma}", f"of {phrase.lemma}", ""], number)
+        if word := degree_word_of(phrase, language):
+            tally.add("degree word", [word.form.lower()], word.entry)
+            tally.add("compared", [phrase.lemma], "by word")
+        elif phrase.features.get("Degree") in language.degree_words:
+            tally.add("compared", [phrase.lemma], "by form")
+
+
+def count(noun: Phrase, habits: Habits) -> None:
+    """A noun with no Number of its own takes the one that its numeral or its determiner calls for."""
+    if noun.upos != "NOUN" or "Number" in noun.features or noun.base == "compound":
+        return
+    if numeral := noun.first("nummod"):
+        is_one = habits.share("counted", "Sing", f"by {numeral.lemma}", "", least=5) > _SINGULAR_NUMERAL
+        is_unit = habits.share("counted", "Sing", f"of {noun.lemma}", "", least=5) > _SINGULAR_UNIT
+        if not is_unit and (not is_one or numeral.first("conj")) and (number := habits.usual("counted", "")):
+            noun.features["Number"] = number
+    for determiner in noun.all("det"):
+        if "Number" in determiner.features:
+            noun.features["Number"] = determiner.features["Number"]
+
+
+def add_article(noun: Phrase, habits: Habits) -> None:
+    if (definite := noun.features.get("Definite")) is None or noun.upos == "DET":
+        return
+    feature, number = f"Definite={definite}", noun.features.get("Number", "")
+    if definite in habits.answers("value", f"Definite {noun.upos}") and not noun.pinned:
+        return  # the noun's own form says it
+    del noun.features["Definite"]
+    if not (entry := habits.usual("article", f"{definite} {number}", definite, least=3)):
+        raise noun.cannot(feature, "the model's treebank has no such article")
+    if noun.upos in ("VERB", "AUX", "ADP", "CCONJ", "SCONJ", "PART", "PUNCT") or "PronType=Prs" in bundle(
+        noun.features
+    ):
+        raise noun.cannot(feature, f"this {noun.upos} takes no article")
+    if given := article_of(noun):
+        if given.features["Definite"] != definite:
+            raise noun.cannot(feature, f"it has the article {given.lemma!r}")
+        return
+    for each in _determiners(noun):
+        key = _determiner_key(each)
+        if habits.share("definite", definite, f"beside {key}") >= _BESIDE_ARTICLE:
+            each.relabel(habits.usual("beside article", key))
+        elif each.features.get("PronType", "Prs" if each.base == "nmod" else "") in _IMPLIED.get(definite, ()):
+            return
+        elif habits.answers("definite", f"beside {key}"):
+            raise noun.cannot(feature, f"no article goes with its {each.relation} {each.lemma!r:.40}")
+    rate = habits.share("definite", definite, number, "any", least=500)
+    is_bare = rate < _RARE_ARTICLE * habits.share("definite", definite, "any") or noun.first("nummod")
+    if definite != "Ind" or not (is_bare or (number == "Ptan")):
+        noun.attach(function_word(entry)).features["Definite"] = definite
+
+
+def compare(phrase: Phrase, habits: Habits, language: Language, with_forms: Container[str]) -> None:
+    """Say *more useful* where neither the treebank nor the dictionary, in `with_forms`, has *usefuller*."""
+    degree = phrase.features.get("Degree", "Pos")
+    if degree == "Pos" or phrase.upos not in ("ADJ", "ADV"):
+        return
+    if not phrase.pinned and (lemma := language.degree_lemmas.get((phrase.lemma, degree))):
+        phrase.lemma = lemma
+        return
+    usual = habits.usual("compared", phrase.lemma) or ("by form" if phrase.lemma in with_forms else "by word")
+    entry = habits.usual("degree word", language.degree_words.get(degree, ""))
+    if entry and (usual == "by word" or phrase.pinned):
+        phrase.features["Degree"] = "Pos"
+        phrase.attach(function_word(entry)).features["Degree"] = degree
+    elif phrase.pinned or degree not in habits.answers("value", f"Degree {phrase.upos}"):
+        raise phrase.cannot(f"Degree={degree}", "the word has no such form; give the adverb that says it")

@@ -1,0 +1,151 @@
+"""What the ordering network is not free to choose.
+
+A sketch's lists, and the tiers and sides that expansion has set, are required. Where the treebank nearly always puts
+one role before another, as a subject before its verb, the other order has a high cost: a network that swapped them
+would change the meaning.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from imsurreal.grammar.counts import Habits, Tally
+from imsurreal.grammar.phrase import Phrase
+from imsurreal.grammar.questions import ARGUMENTS, has_question_mark, is_wh_phrase, is_wh_predicate
+from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
+from imsurreal.grammar.verb_chain import is_finite, is_negation, is_verb
+from imsurreal.languages.base import Language
+from imsurreal.syntax.sketch import DomainOrder
+
+REQUIRED = 1e6  # the cost of breaking a requirement
+LEAST_USES = 5
+_HABIT = 0.8  # the share of one order that makes it a rule
+_HABIT_IN_QUESTIONS = 0.6  # many a statement ends in a question mark
+_COST_PER_ODDS = 30.0  # far more than the network's scores differ by
+_LANGUAGE_RULE = 500.0  # more than any habit
+_BY_LEMMA = ("advmod", "amod", "case", "mark", "det", "discourse", "obl:unmarked")
+_OF_NOMINALS = ("det", "amod", "compound", "nummod", "case", "flat")
+_MOST_CACHED = 12  # words of a domain
+
+
+class Member(NamedTuple):
+    role: str
+    narrow_role: str  # with the lemma, where words of one role differ in their habits
+    tier: int = 0
+    side: int = 0
+    group: str = ""  # the list that it is in
+    rank: int = 0
+    moves_with_head: bool = False  # as *what* does with *time*, to the front of *is it*
+
+
+class Roles:
+    def __init__(self, habits: Habits, language: Language) -> None:
+        self._habits, self._language = habits, language
+        self._copula = habits.usual("copula", "any").partition("\t")[0]
+
+    def setting(self, head: Phrase) -> str:
+        kind = "verb" if is_verb(head) else "predicate" if head.first(*AUXILIARIES, *SUBJECTS) else head.upos
+        return f"{kind} expl" if head.first("expl") else kind
+
+    def of_head(self, head: Phrase) -> Member:
+        role = "head"
+        if is_verb(head) and is_finite(head):
+            role = "finite" if head.lemma == self._copula else "finite head"
+        elif head.first("cop") and is_wh_predicate(head, self._habits):
+            role = "wh head"
+        return Member(role, f"{role} {head.lemma}" if head.upos == "SYM" else role)
+
+    def of_dependent(self, phrase: Phrase, head: Member, rank: int) -> Member:
+        role = group = phrase.relation
+        is_inner = phrase.base in _OF_NOMINALS or (phrase.base == "advmod" and is_wh_phrase(phrase))
+        if head.role == "wh head" and is_inner:
+            return Member(role, f"{role} {phrase.lemma.lower()}", phrase.tier, phrase.side, group, rank, True)
+        if phrase.base in AUXILIARIES:
+            role = group = "finite" if is_finite(phrase) else role
+        elif is_negation(phrase, self._language):
+            role = group = f"negation {phrase.lemma}"
+        elif phrase.base in ARGUMENTS and is_wh_phrase(phrase):
+            role = group = "wh subject" if phrase.base in SUBJECTS else "wh"
+        elif phrase.base in SUBJECTS:
+            role = phrase.base
+        elif phrase.base in ("obj", "iobj") and phrase.features.get("PronType") == "Prs":
+            role += " pronoun"
+        narrow = f"{role} {phrase.lemma.lower()}" if role in _BY_LEMMA else role
+        if phrase.base == "obl" and role == phrase.relation and (case := phrase.lemmas("case")):
+            narrow = f"{role} {case}"
+        return Member(role, narrow, phrase.tier, phrase.side, group, rank)
+
+
+def _contexts(setting: str, asked: bool, a: Member, b: Member) -> list[str]:
+    """The two must be in the order of their roles."""
+    narrow, wide = f"{a.narrow_role}<{b.narrow_role}", f"{a.role}<{b.role}"
+    contexts = [f"{setting} {narrow}", f"{setting} {wide}"]
+    if a.role.startswith("iobj") and b.role.startswith("obj"):
+        return [*contexts, "iobj<obj"]
+    if asked and {a.role, b.role} & {"finite", "nsubj", "expl", "wh", "wh head"}:
+        if not {a.role, b.role} & {"finite", "wh", "wh head"}:
+            return [f"? {setting} {narrow}", f"? {setting} {wide}", f"? {wide}", *contexts]
+        return [f"? {setting} {wide}", f"? {wide}"]
+    return contexts
+
+
+def learn(tally: Tally, phrases: Iterable[Phrase], roles: Roles) -> None:
+    for head in phrases:
+        own, setting, asked = roles.of_head(head), roles.setting(head), has_question_mark(head)
+        members = [(roles.of_dependent(each, own, 0), each.place) for each in head.below if each.base != "punct"]
+        for (a, place_a), (b, place_b) in combinations(sorted([(own, head.place), *members]), 2):
+            if a.narrow_role != b.narrow_role:
+                contexts = _contexts(setting, asked, a, b)
+                if contexts[0].startswith("?"):
+                    contexts = [context for context in contexts if context.startswith("?")]
+                tally.add("precedes", contexts, "yes" if place_a < place_b else "no")
+
+
+class Precedence:
+    def __init__(self, habits: Habits, language: Language) -> None:
+        self._habits, self._roles = habits, Roles(habits, language)
+        self._negation_follows_subject = language.negation_follows_subject
+        self._cached_order = lru_cache(maxsize=4096)(self._order)
+
+    def of_domain(self, head: Phrase, dependents: Sequence[Phrase], *, asked: bool) -> DomainOrder:
+        own, ranks = self._roles.of_head(head), {each: rank for rank, each in enumerate(head.below)}
+        members = (own, *[self._roles.of_dependent(each, own, ranks[each]) for each in dependents])
+        order = self._cached_order if len(members) <= _MOST_CACHED else self._order
+        return order(self._roles.setting(head), asked, members)
+
+    def _order(self, setting: str, asked: bool, members: tuple[Member, ...]) -> DomainOrder:
+        costs = np.zeros((len(members), len(members)), np.float32)
+        for (first, a), (second, b) in combinations(enumerate(members), 2):
+            if a.tier != b.tier:
+                lead = math.copysign(REQUIRED, b.tier - a.tier)
+            elif first == 0 and b.side:
+                lead = REQUIRED
+            elif a.group == b.group:
+                lead = math.copysign(REQUIRED, b.rank - a.rank)
+            elif b.moves_with_head and (first == 0 or a.moves_with_head):
+                lead = self._lead("NOUN", False, a if first else Member("head", "head"), b)
+            else:
+                lead = self._lead(setting, asked, *(members[0] if each.moves_with_head else each for each in (a, b)))
+            costs[second, first], costs[first, second] = max(lead, 0), max(-lead, 0)
+        order = np.argsort(np.count_nonzero(costs, axis=1), kind="stable").tolist()
+        is_free = any(not costs[later, earlier] for earlier, later in pairwise(order))
+        return DomainOrder(costs, None if is_free or np.triu(costs[np.ix_(order, order)]).any() else order)
+
+    def _lead(self, setting: str, asked: bool, a: Member, b: Member) -> float:
+        """What it costs to put `b` before `a`; negative if the other order has the cost."""
+        if b < a:
+            return -self._lead(setting, asked, b, a)
+        subject = "expl" if setting.endswith("expl") else "nsubj"
+        if self._negation_follows_subject and {a.role.split()[0], b.role.split()[0]} == {"negation", subject}:
+            return _LANGUAGE_RULE if a.role == subject else -_LANGUAGE_RULE
+        contexts = _contexts(setting, asked, a, b)
+        counts = self._habits.answers("precedes", *contexts, least=LEAST_USES)
+        before, after = counts.get("yes", 0), counts.get("no", 0)
+        is_inversion = asked and "finite" in (a.role, b.role) and not {"nsubj", "expl"}.isdisjoint((a.role, b.role))
+        if max(before, after) < (_HABIT_IN_QUESTIONS if is_inversion else _HABIT) * (before + after):
+            return 0.0
+        return _COST_PER_ODDS * math.log((before + 1) / (after + 1))

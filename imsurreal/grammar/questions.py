@@ -1,0 +1,88 @@
+"""Question words and relative pronouns, and the phrases that they take to the front."""
+
+from collections.abc import Callable, Sequence
+
+from imsurreal.grammar.counts import Habits, Tally
+from imsurreal.grammar.phrase import Phrase, function_word
+from imsurreal.grammar.subjects import SUBJECTS
+
+QUESTION_MARKS = frozenset("?？؟")
+_MAIN_CLAUSES = ("root", "parataxis")
+_CARRIED = ("det", "amod", "advmod", "nmod", "nummod")  # a question word takes its head along through these
+ARGUMENTS = (*SUBJECTS, "obj", "iobj", "obl", "advmod")
+_NEVER_ASKS = 0.04  # the share of questions among the clauses of a verb such as *think*
+_LEAST_CLAUSES = 30  # that a verb must have had, for that to be known
+_OF_DEGREE = 0.15  # the share of an adverb's uses that are right before an adjective or adverb, as in *how old*
+
+
+def is_wh_word(phrase: Phrase) -> bool:
+    kind = phrase.features.get("PronType", "")
+    return "Int" in kind or "Rel" in kind
+
+
+def is_wh_phrase(phrase: Phrase) -> bool:
+    """A clause is not one, whatever it holds."""
+    waiting = [phrase]
+    for each in waiting:
+        if each.upos == "VERB" or each.first("cop", *SUBJECTS, "acl:relcl", "advcl:relcl"):
+            continue
+        if is_wh_word(each):
+            return True
+        waiting += each.all(*_CARRIED)
+    return False
+
+
+def wh_dependents(clause: Phrase) -> list[Phrase]:
+    return [each for each in clause.all(*ARGUMENTS) if is_wh_phrase(each)]
+
+
+def is_wh_predicate(clause: Phrase, habits: Habits) -> bool:
+    """As in *what is it*, *which size is it* and *how old is it*, but not *why is it old*."""
+    if clause.upos == "VERB":
+        return False
+    grading = [each for each in clause.all("advmod") if habits.share("grades", "yes", each.lemma) > _OF_DEGREE]
+    return is_wh_word(clause) or any(map(is_wh_phrase, [*clause.all("det", "amod", "nmod:poss"), *grading]))
+
+
+def has_question_mark(clause: Phrase) -> bool:
+    return any(not QUESTION_MARKS.isdisjoint(each.lemma) for each in clause.all("punct"))
+
+
+def is_main(clause: Phrase) -> bool:
+    return clause.leader.base in _MAIN_CLAUSES
+
+
+def learn(tally: Tally, phrases: Sequence[Phrase]) -> None:
+    for clause in phrases:
+        if clause.head and clause.base == "ccomp":
+            tally.add("asks", [clause.head.lemma, ""], "yes" if wh_dependents(clause) else "no")
+    for phrase in filter(is_wh_word, phrases):
+        if phrase.head and phrase.base == "advmod":
+            grades = phrase.head.upos in ("ADJ", "ADV") and phrase.head.place == phrase.place + 1
+            tally.add("grades", [phrase.lemma], "yes" if grades else "no")
+        if phrase.head and phrase.relation == "nsubj" and phrase.head.relation == "acl:relcl":
+            tally.add("relative", [""], phrase.entry)
+
+
+def lift_wh_phrases(clause: Phrase, is_question: Callable[[Phrase], bool], habits: Habits) -> None:
+    """Hang *what* from *want* in *what do you want to buy*, so that it can stand before it."""
+    outer = clause
+    while (inner := outer.first("xcomp", "ccomp")) and not is_question(inner):
+        may_ask = habits.share("asks", "yes", outer.lemma, "", least=_LEAST_CLAUSES) > _NEVER_ASKS
+        if inner.base == "ccomp" and may_ask:  # *do you know what he bought*
+            return
+        for phrase in wh_dependents(inner):
+            if phrase.base in SUBJECTS:
+                raise outer.cannot("a question", f"the subject of its {inner.relation} cannot be asked for")
+            clause.attach(phrase)
+        if inner.upos != "VERB" and is_wh_phrase(inner) and outer is clause:
+            inner.relabel("obj")
+        outer = inner
+
+
+def relative_subject(clause: Phrase, habits: Habits) -> Phrase | None:
+    """Give a relative clause that has no subject the usual pronoun."""
+    if clause.relation != "acl:relcl" or clause.first(*SUBJECTS, "expl") or wh_dependents(clause):
+        return None
+    entry = habits.usual("relative", "")
+    return clause.attach(function_word(entry)) if entry else None

@@ -1,0 +1,76 @@
+"""The features of the outermost verb of a chain, which no auxiliary governs."""
+
+from collections.abc import Mapping
+
+from imsurreal.grammar.counts import Habits
+from imsurreal.grammar.phrase import Phrase, function_word, unbundled
+from imsurreal.grammar.verb_chain import (
+    PASSIVE,
+    PROGRESSIVE,
+    Link,
+    nonfinite_contexts,
+)
+from imsurreal.languages.base import Language
+
+_SLIPS = 0.01  # a tense with a smaller share of an aspect, as the Russian future of the imperfective, is none of its
+
+
+def is_defective(verb: Phrase, habits: Habits) -> bool:
+    """Whether it is a modal such as *must*, whose one form is finite and has no tense."""
+    usual = unbundled(habits.usual("finite", f"AUX {verb.lemma}"))
+    return bool(usual) and "Tense" not in usual and "Mood" not in usual
+
+
+def finite_form(
+    clause: Phrase, outer: Link, wanted: Mapping[str, str], habits: Habits, language: Language
+) -> Mapping[str, str]:
+    verb = outer.verb
+    own = {name: wanted[name] for name in ("Tense", "Mood") if name in wanted}
+    own = {name: value for name, value in own.items() if f"{name}={value}" != outer.meaning}
+    if verb is not clause and (is_defective(verb, habits) or verb.pinned):
+        past = language.past_modals.get(verb.lemma)
+        if own.get("Tense") == "Past" and past and verb.given and not verb.pinned:
+            verb.lemma = past
+            del own["Tense"]
+        for name, value in own.items():
+            if value not in ("Pres", "Ind"):
+                raise clause.cannot(f"{name}={value}", f"its auxiliary {verb.lemma!r:.40} has no such form")
+        return unbundled(habits.usual("finite", f"AUX {verb.lemma}"))
+    for name, value in own.items():
+        if not habits.answers("auxiliary", f"{name}={value}") and value not in ("Pres", "Ind"):
+            raise clause.cannot(f"{name}={value}", "no finite verb of the model's treebank has that feature")
+    aspect = verb.features.get("Aspect", "") if verb is clause and "Tense" in own else ""
+    if habits.answers("tense in aspect", aspect) and habits.share("tense in aspect", own["Tense"], aspect) < _SLIPS:
+        raise clause.cannot(f"Tense={own['Tense']}", f"a verb with Aspect={aspect} has no such form; give an aux")
+    usual = unbundled(habits.usual("finite", own.get("Mood", "Ind"), "any"))
+    form = {name: value for name, value in usual.items() if name != "Voice"}
+    if "Tense" in form:
+        form["Tense"] = "Pres"
+    elif own.get("Tense") == "Pres":
+        del own["Tense"]
+    return form | own
+
+
+def nonfinite_form(clause: Phrase, chain: list[Link], wanted: Mapping[str, str], habits: Habits) -> Mapping[str, str]:
+    """It also adds the infinitive's marker, and takes from `chain` an auxiliary that a participle does without."""
+    marks = clause.lemmas("mark") or clause.leader.lemmas("mark")
+    if chain[0].meaning == PROGRESSIVE and clause.leader.base != "xcomp" and not chain[0].verb.given:
+        del chain[0]
+        return unbundled(habits.usual("governs", PROGRESSIVE))
+    is_attribute = clause.leader.base == "amod" and not wanted  # *the attached file*
+    passive = chain[0].meaning == PASSIVE or is_attribute
+    contexts = nonfinite_contexts(clause, marks, wanted.get("VerbForm", ""), passive=passive)
+    answers = habits.answers("nonfinite", *contexts, least=2)
+    # A participle that is passive, or past, would say what the sketch does not.
+    is_free = passive or "VerbForm" in wanted
+    fitting = (each for each in answers if is_free or not ("Voice=Pass" in each or "Tense=Past" in each))
+    features, _, marker = next(fitting, "").partition("\n")
+    form = dict(unbundled(features))
+    if "VerbForm" in wanted:
+        form |= {name: wanted[name] for name in ("VerbForm", "Tense") if name in wanted}
+    is_participle = form.get("VerbForm") == "Part" and form.get("Tense") != "Pres"
+    if chain[0].meaning == PASSIVE and is_participle and not chain[0].verb.given:
+        del chain[0]
+    if marker and (word := function_word(marker)).lemma not in clause.lemmas("mark").split():
+        clause.attach(word)
+    return form

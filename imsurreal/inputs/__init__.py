@@ -1,0 +1,1 @@
+"""UD, the shared task's files, parsers' objects, sketches and edits. Each gives a tree with its pins."""

@@ -1,0 +1,1 @@
+"""The parses of spaCy's English models as UD."""

@@ -1,0 +1,202 @@
+"""English spellings that hang on a neighbour: *a* and *an*, the possessive, and the short forms of small words."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from types import MappingProxyType
+
+from imsurreal.languages.base import Language, next_spoken
+from imsurreal.languages.en.clitics import full_spelling
+from imsurreal.languages.en.sounds import starts_with_vowel
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import Word
+
+# By lemma and short form, without its apostrophe, as writers often leave that out.
+_FULL_FORMS = {
+    ("be", "s"): "is",
+    ("be", "re"): "are",
+    ("be", "r"): "are",
+    ("be", "m"): "am",
+    ("have", "s"): "has",
+    ("have", "ve"): "have",
+    ("have", "d"): "had",
+    ("would", "d"): "would",
+    ("will", "ll"): "will",
+    ("we", "s"): "us",
+}
+_PLURAL_HOSTS = frozenset(["you", "we", "they", "who"])
+_SINGULAR_HOSTS = frozenset(["he", "she", "it", "that", "there", "here", "who", "what", "where", "how"])
+_HOSTS = {
+    "is": _SINGULAR_HOSTS,
+    "has": _SINGULAR_HOSTS,
+    "are": _PLURAL_HOSTS,
+    "am": {"i"},
+    "have": _PLURAL_HOSTS | {"i", "could", "should", "would"},
+    "us": {"let"},
+    **dict.fromkeys(["had", "would", "will"], _PLURAL_HOSTS | {"i", "he", "she", "it"}),
+}
+_ALL_HOSTS = frozenset[str]().union(*_HOSTS.values())
+_TAKE_SHORT_NOT = frozenset(
+    ["do", "does", "did", "is", "are", "was", "were", "has", "have", "had", "could", "should", "would", "must", "need"]
+)
+_BEFORE_SHORT_NOT = {"can": "ca", "will": "wo"}
+_WITHOUT_SHORT_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
+_HALVES = {"gon": "going", "wan": "want"}  # of *gonna* and *wanna*
+_NEVER_RESPELLED = frozenset(["ADJ", "NOUN", "NUM", "PROPN", "PUNCT"])  # but for their plurals
+_CLITICS = frozenset(["'s", "'re", "'m", "'ve", "'d", "'ll", "n't"])
+
+
+def _is_article(word: Word) -> bool:
+    return word.upos == "DET" and word.lemma.lower() in ("a", "an")
+
+
+def _is_possessive(word: Word) -> bool:
+    return word.upos == "PART" and word.lemma.lower() in ("'s", "’s", "'", "’")
+
+
+@lru_cache(maxsize=1024)
+def _one_full_form(lemma: str, forms: tuple[str, ...], may_lean: bool) -> str | None:
+    spellings = {_WITHOUT_SHORT_NOT.get(form, form) for form in forms}
+    if not may_lean:
+        spellings = {_FULL_FORMS.get((lemma, form.lstrip("'`")), form) for form in spellings}
+    return spellings.pop() if len(spellings) == 1 else None
+
+
+class English(Language):
+    negation = Word("not", "PART", relation="A1INV")
+    negative_lemmas = frozenset(["not", "n't", "never", "no", "nor", "neither", "none", "nothing", "nobody", "non"])
+    auxiliary_meanings = MappingProxyType({"will": "Tense=Fut", "would": "Mood=Cnd"})
+    supporting_verb = "do"
+    past_modals = MappingProxyType({"can": "could", "could": "could", "will": "would", "would": "would"})
+    degree_words = MappingProxyType({"Cmp": "more", "Sup": "most"})
+    degree_lemmas = MappingProxyType(
+        {(lemma, degree): word for degree, word in degree_words.items() for lemma in ("many", "much")}
+        | {("little", "Cmp"): "less", ("little", "Sup"): "least"}
+    )
+    disjunctions = frozenset(["or", "nor"])
+    negation_follows_subject = True  # *is it not*, but *isn't it*
+    indirect_question = "whether"
+
+    def in_full(self, word: Word, form: str) -> str:
+        short = form.lower().replace("’", "'")
+        return form if (full := full_spelling(word.lemma, short)) == short else full
+
+    def spells(self, word: Word) -> bool:
+        return _is_article(word)
+
+    def certain_form(self, word: Word, forms: Sequence[str], before: str) -> str | None:
+        if word.upos not in ("AUX", "VERB", "PRON") or "Style=Vrnc" in word.features:
+            return None
+        return _one_full_form(word.lemma.lower(), tuple(forms), before.lower() in _ALL_HOSTS)
+
+    def hangs_on_next(self, word: Word) -> bool:
+        return False
+
+    def is_dropped(self, tree: Tree, determiner: int) -> bool:
+        """*A* has no plural, but stays in *a few days* and *a good ten miles*."""
+        noun = tree.heads[determiner]
+        siblings = [tree.words[each] for each in tree.dependents[noun]]
+        is_counted = any(each.upos == "NUM" or each.lemma.lower() in ("few", "many", "couple") for each in siblings)
+        is_plural = "Number=Plur" in tree.words[noun].features
+        return _is_article(tree.words[determiner]) and is_plural and not is_counted and not tree.dependents[determiner]
+
+    def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
+        spoken = [words[number] for number in draft.sequence]
+        if words[-1].added:
+            _hand_past_to_do(draft, words, forms)
+        for place, word in enumerate(spoken):
+            if (word.upos in _NEVER_RESPELLED and "Number=Plur" not in word.features) or word.form is not None:
+                continue
+            if _is_article(word):
+                forms[place] = word.lemma[0] + "n" * starts_with_vowel(next_spoken(forms, place))
+            elif _is_possessive(word):
+                forms[place] = _possessive(spoken, forms, place)
+            elif word.upos in ("NOUN", "PROPN") and "Number=Plur" in word.features:
+                forms[place] = _plural(word, forms[place])
+            elif forms[place].lower() == "who" and _follows_its_preposition(draft, place):
+                forms[place] += "m"
+            elif word.upos in ("AUX", "VERB", "PRON"):
+                forms[place] = _short_or_full(spoken, forms, place)
+            elif word.lemma.lower() in ("not", "n't"):
+                _spell_not(draft, spoken, forms, place)
+            elif word.lemma == "to":
+                forms[place] = "na" if place and forms[place - 1].lower() in _HALVES else "to"
+        return forms
+
+    def space_between(self, left: str, right: str, right_word: Word) -> bool | None:
+        if right.lower().replace("’", "'") in _CLITICS or (_is_possessive(right_word) and right in ("'", "’")):
+            return False
+        if left[-1].isalpha() and right[0].isalpha():
+            return f"{left} {right}".lower() not in ("can not", "gon na", "wan na")
+        return None
+
+
+def _hand_past_to_do(draft: Draft, words: Sequence[Word], forms: list[str]) -> None:
+    """The official deep trees call *did go* a present, so no model learns that an added *do* takes over the past."""
+    tree, order = draft.tree, draft.sequence
+    for place, number in enumerate(order):
+        verb = tree.heads[number]
+        if words[number].added and words[number].lemma == "do" and "Tense=Past" in words[verb].features:
+            is_alone = sum(words[each].upos == "AUX" for each in tree.dependents[verb]) == 1
+            if is_alone and words[verb].upos == "VERB" and words[verb].form is None and verb in order[place:]:
+                forms[place], forms[order.index(verb)] = "did", words[verb].lemma
+
+
+def _possessive(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str:
+    """A singular in -s may have either spelling, so there the treebank's habit stands."""
+    if not place or not forms[place - 1].endswith("s"):
+        return "'s"
+    return "'" if "Number=Plur" in spoken[place - 1].features or forms[place] == "'" else "'s"
+
+
+def _plural(word: Word, form: str) -> str:
+    """An acronym that is no name takes a plain -s. Only a single letter takes an apostrophe."""
+    lemma = word.lemma
+    is_acronym = word.upos == "NOUN" and sum(map(str.isupper, lemma)) > 1 and lemma[-1].isupper() and lemma[-1] != "S"
+    if (form == lemma and is_acronym) or (form == f"{lemma}'s" and len(lemma) > 1):
+        return f"{lemma}s"
+    return form
+
+
+def _follows_its_preposition(draft: Draft, place: int) -> bool:
+    tree, order = draft.tree, draft.sequence
+    before = order[place - 1]
+    return place > 0 and tree.words[before].upos == "ADP" and tree.heads[before] == order[place]
+
+
+def _short_or_full(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str:
+    """A short form stays only where it can lean on the word before, and has one after it."""
+    form, following = forms[place].lower(), forms[place + 1] if place + 1 < len(forms) else "."
+    if spoken[place].upos != "PRON" and form in _WITHOUT_SHORT_NOT:
+        return _WITHOUT_SHORT_NOT[form]  # `_spell_not` shortens it again if it can
+    if following in ("na", "to") and "Style=Vrnc" in spoken[place].features:
+        return next((half for half, whole in _HALVES.items() if whole == form), forms[place])
+    if form in _HALVES and form != spoken[place].lemma and following not in ("na", "to"):
+        return _HALVES[form]
+    full = _FULL_FORMS.get((spoken[place].lemma.lower(), form.removeprefix("'")))
+    if full is None:
+        return forms[place]
+    leans = place and forms[place - 1].lower() in _HOSTS[full] and following[0] not in ".,;:!?)"
+    return "'" + form.removeprefix("'") if leans and form != "r" else full
+
+
+def _spell_not(draft: Draft, spoken: Sequence[Word], forms: list[str], place: int) -> None:
+    before = forms[place - 1].lower() if place and spoken[place - 1].upos in ("AUX", "VERB") else ""
+    pinned = before in _BEFORE_SHORT_NOT and spoken[place - 1].form is not None
+    may_shorten = (before in _TAKE_SHORT_NOT or before in _BEFORE_SHORT_NOT or before == "ai") and not pinned
+    wanted = forms[place].lower() not in ("not", "no") or before == "ai" or _precedes_subject(draft, place)
+    if may_shorten and wanted:
+        forms[place] = "n't"
+        if before in _BEFORE_SHORT_NOT:
+            forms[place - 1] = _BEFORE_SHORT_NOT[before]
+    elif forms[place].lower() != "not":
+        forms[place] = "not"
+
+
+def _precedes_subject(draft: Draft, place: int) -> bool:
+    """As in *don't you know*, where the full form would be wrong."""
+    tree, order = draft.tree, draft.sequence
+    following = order[place + 1] if place + 1 < len(order) else 0
+    word = tree.words[following]
+    is_subject = word.base_relation in ("nsubj", "expl", "A1") and word.upos == "PRON"
+    return is_subject and tree.heads[following] == tree.heads[order[place]]

@@ -1,0 +1,1 @@
+"""Telling whether an input fits a model."""

@@ -1,0 +1,1 @@
+"""A causal language model as judge of the stages' options."""

@@ -1,0 +1,1 @@
+"""The stage that adds the function words of a deep tree."""

@@ -1,0 +1,1 @@
+"""The stages that write several words as one token."""

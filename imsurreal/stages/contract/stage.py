@@ -1,0 +1,147 @@
+"""Contraction (paper section 2.5): BIO tags find the groups of words, and a character model writes each as one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from imsurreal.languages import language_rules
+from imsurreal.nn.engine import dy
+from imsurreal.nn.layers import best_classes, cross_entropy, take
+from imsurreal.nn.spellers import make_speller, spelling_tables
+from imsurreal.nn.training_mode import TrainingMode
+from imsurreal.nn.weights import Weights
+from imsurreal.scoring.bleu import corpus_bleu
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Part, Tables, Treebanks
+from imsurreal.stages.tagger import Tagger
+from imsurreal.syntax.draft import Draft, Reference, Token
+from imsurreal.syntax.spelling import cased_like, letters
+
+OUTSIDE, BEGIN, INSIDE = range(3)
+LONGEST_GROUP = 100  # letters
+_DOUBTFUL = 0.05  # a group whose other spellings have this share is left to the network
+
+
+def find_groups(tags: Sequence[int]) -> list[tuple[int, int]]:
+    """The start and end of each BEGIN with the INSIDEs after it. Stray tags make no group."""
+    groups = []
+    for start, tag in enumerate(tags):
+        end = start + 1
+        while tag == BEGIN and end < len(tags) and tags[end] == INSIDE:
+            end += 1
+        if end - start > 1:
+            groups.append((start, end))
+    return groups
+
+
+def _source(forms: Sequence[str], start: int, end: int) -> str:
+    return letters(" ".join(forms[start:end]))
+
+
+def spelling_pairs(gold: Draft) -> list[tuple[str, str]]:
+    return [(_source(gold.words, token.start, token.end), letters(token.form)) for token in gold.contractions or ()]
+
+
+class Contraction(Tagger):
+    supplies = frozenset({Part.CONTRACTIONS})
+    labels = 3
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._known: dict[str, list[str]] = tables["groups"]
+        self._beginnings = {group.partition(" ")[0] for group in self._known} if tables["closed"] else None
+        self._language = language_rules(settings.language)
+
+    def _build(self, weights: Weights, tables: Tables) -> None:
+        super()._build(weights, tables)
+        self._speller = make_speller(weights, self.settings, tables, self.encoder.size)
+
+    def _tags(self, words: dy.Expression) -> list[int]:
+        return best_classes(self.output(words))
+
+    def _contexts(self, words: dy.Expression, groups: Sequence[tuple[int, int]]) -> dy.Expression:
+        """What the speller is told of each group."""
+        return take(words, [start for start, _ in groups])
+
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.contractions is not None and reference.gold.forms is not None
+
+    @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        return any(each.gold.contractions for each in train) and any(each.gold.contractions is not None for each in dev)
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        # A treebank's own capitals could betray a group: it may write *du* as *De le*.
+        gold = reference.gold
+        return Draft(gold.tree, gold.order, tuple(map(cased_like, gold.lemmas, map(str.lower, gold.words))))
+
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        pairs = Counter(pair for references in treebanks for each in references for pair in spelling_pairs(each.gold))
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for (source, target), count in pairs.items():
+            spellings[source][target] = count
+        groups = {
+            source: [form for form, count in forms.most_common() if count >= _DOUBTFUL * forms.total()]
+            for source, forms in sorted(spellings.items())
+        }
+        # If groups seen once are very rare (Good-Turing), new ones are too, and only known first words need a look.
+        closed = sum(forms.total() == 1 for forms in spellings.values()) < 0.005 * pairs.total()
+        tables = super().build_tables(treebanks, settings) | spelling_tables(pairs, settings)
+        return tables | {"groups": groups if settings.lexicon else {}, "closed": closed and settings.lexicon}
+
+    def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
+        tags = [OUTSIDE] * len(given.sequence)
+        for start, end, _ in reference.gold.contractions or ():
+            tags[start:end] = [BEGIN] + [INSIDE] * (end - start - 1)
+        return tags
+
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression:
+        given = self.given(reference)
+        words = self.encoder(given, training)
+        loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
+        if tokens := reference.gold.contractions:
+            sources, targets = zip(*spelling_pairs(reference.gold))
+            loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, training)
+        return loss
+
+    def predict(self, draft: Draft) -> Draft:
+        forms, tokens = draft.words, []
+        if self._beginnings is None or not self._beginnings.isdisjoint(map(letters, forms)):
+            words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
+            tags = self._tidy_tags(draft, self._tags(words)) if self.settings.tidy else self._tags(words)
+            groups = {group: _source(forms, *group) for group in find_groups(tags)}
+            known = {group: self._spellings(source) for group, source in groups.items()}
+            spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
+            if self._beginnings is not None:
+                groups = {group: source for group, source in groups.items() if known[group]}
+            if asked := [group for group in groups if group not in spellings and len(groups[group]) <= LONGEST_GROUP]:
+                contexts = self._contexts(words, asked)
+                spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
+                spellings.update(zip(asked, spelt))
+            for (start, end), spelling in sorted(spellings.items()):
+                if spelling.strip():
+                    tokens.append(Token(start, end, cased_like(forms[start], "".join(spelling.split()))))
+        return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
+
+    def _spellings(self, source: str) -> list[str]:
+        """A group's attested spellings, or else the language's."""
+        if source not in self._known and self.settings.tidy and (form := self._language.joined(*source.split())):
+            return [form]
+        return self._known.get(source, [])
+
+    def _tidy_tags(self, draft: Draft, tags: list[int]) -> list[int]:
+        """The network's tags, overruled wherever the language knows whether two words join."""
+        forms = draft.words
+        for place, number in enumerate(draft.sequence[1:], 1):
+            joins = self._language.joins(forms[place - 1], forms[place], draft.tree.words[number])
+            if joins:
+                tags[place - 1 : place + 1] = BEGIN, INSIDE
+            elif joins is not None and tags[place] == INSIDE:
+                tags[place] = OUTSIDE
+        return tags
+
+    def score(self, references: Sequence[Reference]) -> float:
+        gold = [" ".join(reference.gold.tokens) for reference in references]
+        return corpus_bleu(gold, [" ".join(draft.tokens) for draft in self.outcomes(references)])

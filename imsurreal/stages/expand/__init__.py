@@ -1,0 +1,1 @@
+"""The stage that makes a whole tree of a sketch."""

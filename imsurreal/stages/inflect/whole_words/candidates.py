@@ -1,0 +1,232 @@
+"""A word's candidate forms: one if the known forms or the tag leave no doubt, and otherwise a few to choose from."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from imsurreal.languages.base import Language
+from imsurreal.stages.inflect.whole_words import cues
+from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy, Guess
+from imsurreal.stages.inflect.whole_words.endings import apply_script
+from imsurreal.stages.inflect.whole_words.letters import Letters
+from imsurreal.stages.inflect.whole_words.paradigms import Entry, Paradigms
+from imsurreal.stages.inflect.whole_words.scripts import COPY, find_script
+from imsurreal.stages.inflect.whole_words.tags import Tag, difference, marked_features, upos_of
+from imsurreal.syntax.word import Word
+
+_MOST_GUESSES = 20
+_MOST_KNOWN = 12
+_SETTLED = 0.93  # the share of the votes that leaves a form in no doubt
+_LEAST_USES = 4
+_AMPLE_USES = 8  # of a word, to show which of its spellings it takes
+_SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
+OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
+_LEAST_CHANCE = 0.05
+_COPY_VOTES = 1.5  # in a tag that never changes its lemma, the lemma's own votes; one use of another form is a slip
+
+
+class Query(NamedTuple):
+    lemma: str  # folded
+    tag: Tag
+    shape: str
+
+
+class Candidates(NamedTuple):
+    forms: list[str]  # the likeliest by the counts first
+    word_cues: Sequence[str] = ()  # the rest is empty if there is one form
+    form_cues: Sequence[list[str]] = ()
+    priors: Sequence[float] = ()  # log-probabilities by the counts alone, which the network learns to correct
+
+
+def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
+    lemma = word.lemma
+    if not lemma.isalpha():
+        if any(map(str.isdigit, lemma)):
+            return NUMBER
+        if not any(map(str.isalpha, lemma)) or not (lemma[-1].isalpha() or folded[-1] in alphabet):
+            return SIGN
+    if "Foreign=Yes" in word.features or word.upos == "X" or (folded[-1].islower() and folded[-1] not in alphabet):
+        return FOREIGN
+    if (len(lemma) > 1 and lemma[-1].isupper()) or ("Abbr=Yes" in word.features) or "." in lemma:
+        return ACRONYM
+    return NAME if word.upos == "PROPN" else WORD
+
+
+def _voted_for(votes: Counter[str]) -> list[str]:
+    ranked, least = votes.most_common(_MOST_KNOWN), (1 - _SETTLED) * votes.total()
+    forms = [form for form, count in ranked if count >= least]
+    if len(forms) > 1:  # the context must decide, and may call for a rare form too
+        forms += [form for form, count in ranked if count >= _LEAST_USES]
+    return forms
+
+
+def _among_ruled(ruled: list[str], votes: Counter[str]) -> tuple[list[str], Counter[str]]:
+    """The forms where rules spell the word, and the votes that count. One use of any other form is a slip."""
+    votes = Counter({form: count for form, count in votes.items() if count > 1 or form in ruled})
+    return list(dict.fromkeys(_voted_for(votes) + (ruled if votes.total() < _AMPLE_USES else []))), votes
+
+
+class CandidateFinder:
+    def __init__(self, tables: dict[str, Any], language: Language) -> None:
+        self.paradigms = Paradigms(tables["paradigms"])
+        self._separator, self._spellings = language.morpheme_separator, language.spellings
+        self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
+        self._reads_neighbours = tables.get("neighbours", False)  # only then can the chooser tell so many forms apart
+        self._letters = Letters(tables["letters"])
+        self._listed_words: str = tables.get("word_list", "")
+
+    @cached_property
+    def _word_list(self) -> frozenset[str]:
+        return frozenset(self._listed_words.split("\n"))
+
+    def find(self, query: Query, extra_forms: Sequence[str] = ()) -> Candidates:
+        """`extra_forms` are offered wherever there is a choice."""
+        entries = self.paradigms.entries(query.lemma)
+        marked = marked_features(query.tag)
+        if marked and not any(marked.intersection(self.paradigms.tags[entry.tag]) for entry in entries):
+            # Slang and abbreviations follow no rule, so a word that has none is written plainly.
+            query = query._replace(tag=tuple(feature for feature in query.tag if feature not in marked))
+        fitting = self.paradigms.fitting_forms(query.tag, entries)
+        if len(fitting) == 1 and self._is_settled(query, *fitting):
+            return Candidates(list(fitting))
+        if upos_of(query.tag) in ("AUX", "VERB") and entries and not fitting:
+            # A verb has the same forms as an auxiliary, and dictionaries list it only once.
+            other = tuple(sorted({"UPOS=AUX", "UPOS=VERB"}.symmetric_difference(query.tag)))
+            if self.paradigms.fitting_forms(other, entries):
+                query = query._replace(tag=other)
+        return self._find(query, entries, extra_forms=extra_forms)
+
+    def _is_settled(self, query: Query, form: str) -> bool:
+        """Whether the one known form that fits needs no votes. Most words are of this kind."""
+        lemma, tag, shape = query
+        if self._separator or self.paradigms.doubt(tag) > _SLIGHT_DOUBT:
+            return False
+        return form == lemma or not self._analogy.never_changes(tag, shape)
+
+    def as_if_unseen(self, query: Query, form: str, *, at_all: bool) -> Candidates:
+        """The candidates had the treebank lacked one use of the form; or, `at_all`, had no source a form that fits."""
+        lemma, entries, hidden = query.lemma, [], []
+        fitting = self.paradigms.votes(query.tag, self.paradigms.entries(lemma)) if at_all else ()
+        for entry in self.paradigms.entries(lemma):
+            if entry.form != form and not (at_all and entry.form in fitting):
+                entries.append(entry)
+            elif at_all and (not entry.uses or not difference(query.tag, self.paradigms.tags[entry.tag]).conflicts):
+                hidden.append(entry)
+            elif entry.uses and not any(difference(query.tag, self.paradigms.tags[entry.tag])[:1]):
+                if entry.uses > 1:
+                    entries.append(entry._replace(uses=entry.uses - 1))
+                else:
+                    hidden.append(entry)
+            else:
+                entries.append(entry)
+        scripts = [(entry.tag, find_script(lemma, entry.form, self._separator)) for entry in hidden if entry.uses]
+        without = [(tag, self._analogy.numbers[script]) for tag, script in scripts if script in self._analogy.numbers]
+        is_gone = hidden and not any(entry.uses and entry.form == form for entry in entries)
+        return self._find(query, entries, without=without, hidden=form if is_gone else "")
+
+    def _find(
+        self,
+        query: Query,
+        entries: Sequence[Entry],
+        *,
+        without: Sequence[tuple[int, int]] = (),
+        hidden: str = "",
+        extra_forms: Sequence[str] = (),
+    ) -> Candidates:
+        lemma, tag, shape = query
+        votes = self.paradigms.votes(tag, entries)
+        if ruled := self._spellings(lemma, upos_of(tag)):
+            forms, votes = _among_ruled(ruled, votes)
+            guesses = self._analogy.guesses(lemma, tag, shape, without) if len(forms) > 1 else {}
+            forms += extra_forms if len(forms) > 1 else ()
+        else:
+            forms, votes, guesses = self._by_analogy(query, entries, votes, without, extra_forms)
+        forms = list(dict.fromkeys(forms))
+        if len(forms) == 1:
+            return Candidates(forms)
+        return self._described(query, entries, forms, votes, guesses, hidden, usual=ruled[:1])
+
+    def _by_analogy(
+        self,
+        query: Query,
+        entries: Sequence[Entry],
+        votes: Counter[str],
+        without: Sequence[tuple[int, int]],
+        extra_forms: Sequence[str],
+    ) -> tuple[list[str], Counter[str], dict[str, Guess]]:
+        """The forms, the votes that count, and what the scripts of other words give."""
+        lemma, tag, shape = query
+        copy = apply_script(COPY, lemma, self._separator) or lemma
+        if not votes and not self.paradigms.knows_class(tag):
+            return [copy], votes, {}
+        never_changes = self._analogy.never_changes(tag, shape)
+        if not votes and (never_changes or self._is_inflected(lemma, tag, shape)):
+            return [copy], votes, {}
+        if never_changes:
+            votes = Counter({form: count for form, count in votes.items() if count != 1})
+            votes[copy] += _COPY_VOTES  # type: ignore[assignment]
+        forms, total, doubt = _voted_for(votes), votes.total(), self.paradigms.doubt(tag)
+        is_unmarked = self._reads_neighbours and self.paradigms.is_unmarked(tag)
+        may_lack_form = not votes or is_unmarked or (doubt / total > _SLIGHT_DOUBT / 2 and doubt > _SLIGHT_DOUBT)
+        if never_changes or not may_lack_form:
+            return forms or [copy], votes, {}
+        guesses = self._analogy.guesses(lemma, tag, shape, without)
+        if shape in (WORD, NAME):
+            known = sorted(entries, key=lambda entry: difference(tag, self.paradigms.tags[entry.tag])[:2])
+            forms += list(dict.fromkeys(entry.form for entry in known))[:_MOST_KNOWN]
+        elif not votes and not extra_forms and copy in guesses and guesses[copy].chance >= _SETTLED:
+            return [copy], votes, {}
+        listed = [form for form in guesses if form in self._word_list]
+        return [*forms, *list(guesses)[:_MOST_GUESSES], *listed[:_MOST_GUESSES], copy, *extra_forms], votes, guesses
+
+    def _described(
+        self,
+        query: Query,
+        entries: Sequence[Entry],
+        forms: list[str],
+        votes: Counter[str],
+        guesses: dict[str, Guess],
+        hidden: str,
+        usual: list[str],
+    ) -> Candidates:
+        """The forms with what speaks for each. One that the rules call `usual` counts as listed."""
+        lemma, tag, shape = query
+        known_forms = list(dict.fromkeys(entry.form for entry in entries))
+        relatives = [find_script(lemma, form, self._separator) for form in known_forms[:_MOST_KNOWN] if form != lemma]
+        form_cues = [
+            [
+                *cues.script_cues(find_script(lemma, form, self._separator)),
+                *cues.guess_cues(guesses.get(form)),
+                *cues.vote_cues(form, votes),
+                *self._known_cues(tag, form, entries),
+                cues.stem_cue(lemma, form, known_forms),
+                *cues.letter_cues(*self._letters.strange_runs(lemma, form, hidden)),
+                cues.listed_cue(form in self._word_list or form in usual),
+            ]
+            for form in forms
+        ]
+        chances = {form: count / votes.total() for form, count in votes.items()}
+        chances = chances or {form: guess.chance for form, guess in guesses.items()}
+        priors = [math.log(chances.get(form, 0) + _LEAST_CHANCE) for form in forms]
+        return Candidates(forms, cues.word_cues(lemma, tag, shape, relatives), form_cues, priors)
+
+    def _is_inflected(self, lemma: str, tag: Tag, shape: str) -> bool:
+        """Whether an unknown lemma is already the dictionary's form of another in this tag, as parsers may leave it."""
+        if not self.paradigms.has_dictionary or shape not in (WORD, NAME):
+            return False
+        for base in self._analogy.bases(lemma, tag, shape):
+            listed = [entry for entry in self.paradigms.entries(base) if not entry.uses]
+            if lemma in self.paradigms.votes(tag, listed):
+                return True
+        return False
+
+    def _known_cues(self, tag: Tag, form: str, entries: Sequence[Entry]) -> list[str]:
+        own = [entry for entry in entries if entry.form == form]
+        if not own:
+            return cues.unknown_cues(any(not entry.uses for entry in entries))
+        figures = [figure for entry in own if (figure := self.paradigms.likeness(tag, entry.tag)) is not None]
+        conflicts = min(difference(tag, self.paradigms.tags[entry.tag]).conflicts for entry in own)
+        listed = [entry.tag for entry in own if not entry.uses]
+        return cues.known_cues(max(figures, default=None), conflicts, sum(entry.uses for entry in own), listed)

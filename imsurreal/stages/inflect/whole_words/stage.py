@@ -1,0 +1,305 @@
+"""The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from imsurreal.formats.dictionary import Dictionary
+from imsurreal.languages import language_rules
+from imsurreal.languages.base import Language
+from imsurreal.nn.context import ContextEncoder, context_tables
+from imsurreal.nn.engine import GRAPH_LOCK, dy
+from imsurreal.nn.features import CACHED_WORDS
+from imsurreal.nn.training_mode import TrainingMode
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Stage, Tables, Treebanks
+from imsurreal.stages.inflect.letters import LONGEST_LEMMA, Inflection, InflectionBase
+from imsurreal.stages.inflect.whole_words import cues
+from imsurreal.stages.inflect.whole_words.agreement import Agreement, agreement_tables
+from imsurreal.stages.inflect.whole_words.analogy import analogy_tables
+from imsurreal.stages.inflect.whole_words.candidates import OPEN_TAG, CandidateFinder, Query, shape_of
+from imsurreal.stages.inflect.whole_words.chooser import Choice, Chooser, cue_vocabulary
+from imsurreal.stages.inflect.whole_words.letters import letter_tables
+from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
+from imsurreal.stages.inflect.whole_words.scripts import find_script
+from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, needed_kinds
+from imsurreal.stages.inflect.whole_words.tags import SLIPS, Tag, make_tag, tag_of
+from imsurreal.syntax.decisions import Decisions
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.word import Word
+
+_LEAST_LETTER_COUNT = 3  # a letter that ends fewer lemmas is foreign
+_MOST_USES = 20  # even a frequent word is taken for unknown once in so many uses, for the sake of tiny treebanks
+_USERS_BONUS = 5.0  # in log-probability, for a candidate in the user's dictionary
+
+
+class _Doubt(NamedTuple):
+    place: int
+    forms: list[str]  # folded
+    scores: NDArray[np.float32]
+    priors: Sequence[float]  # the lowest are of the forms that no count speaks for
+
+
+class _Use(NamedTuple):
+    """A word of the treebank with its form."""
+
+    word: Word
+    form: str  # folded
+    choice: Choice | None  # None if the other uses settle it
+    uses: int  # of its lemma, up to a limit
+
+
+class _Lesson(NamedTuple):
+    """What a train sentence teaches, kept from epoch to epoch."""
+
+    uses: list[_Use | None]  # for each place
+    around: dict[tuple[int, bool], list[int]]  # the sentence's cues for a place, with XPOS or without
+
+
+def _teaches(word: Word) -> bool:
+    return word.form is None and set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
+
+
+class WholeWordInflection(InflectionBase):
+    offers_alternatives = True
+    sure_margin = 2.0  # a language model would trade a rare form for a common one
+    learns_from_dictionary = True
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._language = language_rules(settings.language)
+        self._agreement = Agreement(tables["agreement"])
+        self._finder = CandidateFinder(tables, self._language)
+        self._alphabet = frozenset(tables["alphabet"])
+        self._encoder = ContextEncoder(weights, settings, tables)
+        self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
+        self._sentence_cues = SentenceCues(tables)
+        self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
+        self._use = lru_cache(maxsize=200_000)(self._use_of)
+        self._lessons = WeakKeyDictionary[Reference, _Lesson]()
+        self._as_unknown = lru_cache(maxsize=200_000)(partial(self._exercise_for, at_all=True))
+
+    @classmethod
+    def variant(cls, settings: Settings) -> type[Stage]:
+        return cls if settings.whole_words and settings.lexicon and settings.speller == "tags" else Inflection
+
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        language = language_rules(settings.language)
+        tables = context_tables(cls.inputs(treebanks), settings)
+        tables["agreement"] = agreement_tables(each.gold.tree for each in treebanks[0])
+        agreement = Agreement(tables["agreement"])
+        own, others = (
+            _count_uses(references, agreement, language) for references in (treebanks[0], list(chain(*treebanks[1:])))
+        )
+        endings = Counter(language.fold(lemma)[-1] for lemma in {word.lemma for word, _ in own})
+        alphabet = {letter for letter, count in endings.items() if count >= _LEAST_LETTER_COUNT}
+        alphabet |= {letter for word, _ in own if word.upos in ("NOUN", "VERB") for letter in language.fold(word.lemma)}
+        tables["alphabet"] = sorted(letter for letter in alphabet if letter.isalpha() or not letter.isascii())
+
+        counts, letters = Counter[tuple[str, Tag, str]](), frozenset(tables["alphabet"])
+        shapes: dict[tuple[str, Tag], str] = {}
+        for uses in (own, others):  # the first treebank's word stands wherever it has one
+            settled = set(shapes)
+            for (word, form), count in uses.items():
+                lemma, tag = language.fold(word.lemma), tag_of(word)
+                if (lemma, tag) not in settled:
+                    counts[lemma, tag, form] += count
+                    shapes.setdefault((lemma, tag), shape_of(word, lemma, letters))
+        tables["paradigms"] = paradigm_tables(counts or {("_", (), "_"): 1})
+        tables["letters"] = letter_tables(form for _, _, form in counts)
+        tags, separator = sorted({tag for _, tag, _ in counts}), language.morpheme_separator
+        tables["analogy"] = analogy_tables(counts, shapes, tags, separator)
+        scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
+        described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
+        golds = [each.gold for each in chain(*treebanks)]
+        tables |= needed_kinds(golds, Paradigms(tables["paradigms"]))
+        around = map(SentenceCues(tables).all_in, golds)
+        tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)), settings.max_vocab)
+        # A script of one frequent word, such as "be" to "is", is worth an embedding too.
+        of_forms = (
+            cues.script_cues(script) * min(2, 1 + count // 4) for (*_, script), count in zip(scripts, counts.values())
+        )
+        tables["form_cues"] = [*cue_vocabulary(chain.from_iterable(of_forms)), *cues.figure_cues()]
+        return tables
+
+    @classmethod
+    def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:
+        fold = language_rules(settings.language).fold
+        listed = [
+            (fold(each.lemma), make_tag(each.upos, each.features), fold(each.form)) for each in dictionary.entries
+        ]
+        paradigms = with_listed(tables["paradigms"], listed)
+        tags = {"|".join(tag) for _, tag, _ in listed}
+        cells = [f"cell={number}" for number, (tag, _) in enumerate(paradigms["tags"]) if tag in tags]
+        words = "\n".join(sorted(set(map(fold, dictionary.words))))
+        return tables | {"paradigms": paradigms, "word_list": words, "form_cues": tables["form_cues"] + cells}
+
+    def obey(self, dictionary: Dictionary) -> bool:
+        self._users = dictionary
+        self._choice.cache_clear()
+        return True
+
+    def _query(self, word: Word) -> Query:
+        lemma = self._language.fold(word.lemma)
+        return Query(lemma, self._finder.paradigms.as_known(tag_of(word)), shape_of(word, lemma, self._alphabet))
+
+    def _choice_for(self, lemma: str, upos: str, features: tuple[str, ...]) -> Choice | str:
+        """The word's form, or the candidates for it."""
+        word = Word(lemma, upos, "_", features)
+        if word.form is not None or len(word.lemma) > LONGEST_LEMMA:
+            return word.lemma
+        query, users_forms = self._query(word), list[str]()
+        if self._users:
+            if self._finder.paradigms.doubt(query.tag) < OPEN_TAG and (form := self._users_form(word, query.tag)):
+                return form
+            users_forms = list(map(self._language.fold, self._users.possible_forms(word)))
+        candidates = self._finder.find(query, users_forms)
+        if len(candidates.forms) == 1 or self._language.spells(word):
+            return self._language.cased_like(word.lemma, candidates.forms[0])
+        return self._chooser.choice(candidates)
+
+    def _users_form(self, word: Word, tag: Tag) -> str | None:
+        """The user's entry for the word's own features, or for those of the known tags that stand for them."""
+        assert self._users is not None
+        for features in (word.features, *self._finder.paradigms.equivalents(tag)):
+            if form := self._users.look_up(word._replace(features=features)):
+                return form
+        return None
+
+    def _exercise_for(self, word: Word, form: str, *, at_all: bool) -> Choice | None:
+        candidates = self._finder.as_if_unseen(self._query(word), form, at_all=at_all)
+        return self._chooser.choice(candidates) if len(candidates.forms) > 1 and form in candidates.forms else None
+
+    def _exercises(self, reference: Reference, training: TrainingMode) -> Iterator[tuple[int, Choice, str]]:
+        """The places that teach something, each with its candidates and its answer."""
+        (uses, around), xpos = self._lesson(reference), training.random.random() >= self.settings.bare_share
+        for place, use in enumerate(uses):
+            if use is not None:
+                choice = use.choice
+                # A word that the known forms settle still teaches the rules for unknown ones, a rare one above all.
+                if choice is None and training.random.random() * use.uses < 1:
+                    choice = self._as_unknown(use.word, use.form)
+                if choice:
+                    if (place, xpos) not in around:
+                        around[place, xpos] = self._around(reference.gold, place, xpos=xpos)
+                    yield place, choice.told(around[place, xpos]), use.form
+
+    def _lesson(self, reference: Reference) -> _Lesson:
+        if (lesson := self._lessons.get(reference)) is None:
+            gold, words = reference.gold, self._agreement.completed(reference.gold.tree)
+            lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, gold.sequence))
+            lesson = self._lessons[reference] = _Lesson(list(map(self._use, lemmas, tags, features, gold.words)), {})
+        return lesson
+
+    def _use_of(self, lemma: str, upos: str, features: tuple[str, ...], form: str) -> _Use | None:
+        word, form = Word(lemma, upos, "_", features), self._language.fold(form)
+        if not _teaches(word) or self._language.spells(word):
+            return None
+        return _Use(word, form, self._exercise_for(word, form, at_all=False), min(self._uses(word), _MOST_USES))
+
+    def _around(self, draft: Draft, place: int, *, xpos: bool = True) -> list[int]:
+        return self._chooser.numbered(self._sentence_cues(draft, place, xpos=xpos and self.settings.xpos))
+
+    def _uses(self, word: Word) -> int:
+        return sum(entry.uses for entry in self._finder.paradigms.entries(self._language.fold(word.lemma)))
+
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
+        if not (exercises := list(self._exercises(reference, training))):
+            return None
+        places, choices, answers = map(list, zip(*exercises))
+        contexts = self._encoder.at(self.given(reference), places, training)
+        return self._chooser.loss(contexts, choices, answers, training)
+
+    def predict(self, draft: Draft) -> Draft:
+        words = self._agreement.completed(draft.tree)
+        forms, doubts = self._forms(draft, words)
+        chosen = {doubt.place: doubt.forms[int(doubt.scores.argmax())] for doubt in doubts}
+        return self._inflected(draft, words, forms, chosen)
+
+    def revise(self, draft: Draft, earlier: Mapping[int, str]) -> Draft:
+        """Where a treebank gives *better* and *good* one lemma and one tag, a word stays the one that it was."""
+        given = self.visible(draft)
+        words, chosen = self._agreement.completed(given.tree), {}
+        with GRAPH_LOCK:
+            dy.renew_cg()
+            forms, doubts = self._forms(given, words)
+        for place, candidates, scores, priors in doubts:
+            old = self._language.fold(earlier.get(given.sequence[place], ""))
+            akin = [each for each, form in enumerate(candidates) if form[:1] == old[:1] and priors[each] > min(priors)]
+            chosen[place] = candidates[max(akin or range(len(candidates)), key=scores.__getitem__)]
+        return self._inflected(given, words, forms, chosen)
+
+    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
+        return self.decisions(draft, count).ranked()
+
+    def decisions(self, draft: Draft, count: int) -> Decisions:
+        """One for each word whose form is in doubt."""
+        if draft.order == ():
+            return Decisions.settled(draft)
+        given = self.visible(draft)
+        words = self._agreement.completed(given.tree)
+        with GRAPH_LOCK:
+            dy.renew_cg()
+            forms, doubts = self._forms(given, words)
+        rankings = [np.argsort(-doubt.scores, kind="stable")[:count] for doubt in doubts]
+
+        def inflected(options: Sequence[int]) -> Draft:
+            chosen = {each.place: each.forms[ranked[option]] for each, ranked, option in zip(doubts, rankings, options)}
+            return self._inflected(given, words, forms, chosen)
+
+        scores = [(doubt.scores[ranked] - doubt.scores.max()).tolist() for doubt, ranked in zip(doubts, rankings)]
+        return Decisions(scores, inflected)
+
+    def _forms(self, draft: Draft, words: Sequence[Word]) -> tuple[list[str], list[_Doubt]]:
+        """The certain forms, with an empty one for each doubt."""
+        lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, draft.sequence))
+        found = list(map(self._choice, lemmas, tags, features))
+        forms, doubtful, doubts = [each if isinstance(each, str) else "" for each in found], {}, []
+        for place, each in enumerate(found):
+            if not isinstance(each, str):
+                word = words[draft.sequence[place]]
+                if form := self._language.certain_form(word, each.forms, lemmas[place - 1] if place else ""):
+                    forms[place] = self._language.cased_like(word.lemma, form)
+                else:
+                    doubtful[place] = each
+        if doubtful:
+            contexts = self._encoder.at(Draft(draft.tree, draft.order), list(doubtful))
+            told = [choice.told(self._around(draft, place)) for place, choice in doubtful.items()]
+            for (place, choice), scores in zip(doubtful.items(), self._chooser.scores(contexts, told)):
+                word = words[draft.sequence[place]]
+                if self._users:
+                    scores = np.add(scores, [_USERS_BONUS * self._users.allows(word, form) for form in choice.forms])
+                doubts.append(_Doubt(place, choice.forms, scores, choice.priors))
+        return forms, doubts
+
+    def _inflected(self, draft: Draft, words: Sequence[Word], certain: list[str], chosen: dict[int, str]) -> Draft:
+        forms = list(certain)
+        for place, form in chosen.items():
+            forms[place] = self._language.cased_like(words[draft.sequence[place]].lemma, form)
+        return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
+
+
+@lru_cache(CACHED_WORDS)
+def _bare(word: Word) -> Word:
+    """The word without what its form cannot depend on but through the network."""
+    return Word(word.lemma, word.upos, "_", word.features)
+
+
+def _count_uses(references: Sequence[Reference], agreement: Agreement, language: Language) -> Counter[tuple[Word, str]]:
+    """How often each word has each form. A sentence in two releases counts once for each way it is annotated."""
+    uses = set()
+    for reference in references:
+        gold, words = reference.gold, agreement.completed(reference.gold.tree)
+        text = "".join(gold.words)
+        for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
+            if _teaches(words[number]):
+                uses.add((_bare(words[number]), language.fold(form), text, place))
+    return Counter(dict(sorted(Counter((word, form) for word, form, _, _ in uses).items())))

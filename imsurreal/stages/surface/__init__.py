@@ -1,0 +1,1 @@
+"""The stages that set capitals and spaces."""

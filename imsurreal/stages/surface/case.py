@@ -1,0 +1,159 @@
+"""Letter case. Inflection leaves each word cased as its lemma is; this stage adds what the sentence calls for."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from imsurreal.grammar.punctuation.roles import Role, first_word, roles
+from imsurreal.languages import language_rules
+from imsurreal.languages.base import Language
+from imsurreal.nn.layers import as_array
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+from imsurreal.stages.base import Part, Tables, Treebanks
+from imsurreal.stages.tagger import Tagger
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.spelling import cased_like
+
+KEEP, CAPITALIZE, UPPER, LOWER = range(4)
+# In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
+_RELUCTANCE = 2.5
+_TELLING = 0.2  # where fewer tokens get a capital, the network would not win by that much
+_PLAIN_USES = 10  # assumed of every sign, so that an accident makes none
+_USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
+_ADDRESS = re.compile(r".+://|www\.|.+@.+\.|.+\.(com|org|net)\b")
+
+
+class Casing(Tagger):
+    supplies = frozenset({Part.CAPITALS})
+    measure = "exact"
+    labels = 4
+
+    def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
+        super().__init__(weights, settings, tables)
+        self._language = language = language_rules(settings.language)
+        self._changes: tuple[Callable[[str], str], ...] = (str, self._capitalized, language.upper, language.lower)
+        self._opens_with_capital: bool = tables.get("opens_with_capital", False)
+        self._signs = list(map(frozenset, tables["signs"])) if "signs" in tables else None
+
+    def _capitalized(self, form: str) -> str:
+        """A form with capitals of its own keeps them as they are: *iPhones*."""
+        return self._language.capitalized(form) if form.islower() else form
+
+    @classmethod
+    def can_learn_from(cls, reference: Reference) -> bool:
+        return reference.gold.forms is not None
+
+    @classmethod
+    def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
+        return super().is_needed(train, dev) and any(each.gold.text != each.gold.text.lower() for each in train)
+
+    @classmethod
+    def given(cls, reference: Reference) -> Draft:
+        gold, lower = reference.gold, Language().lower
+        forms = tuple(cased_like(lemma, lower(form)) for lemma, form in zip(gold.lemmas, gold.words))
+        tokens = [
+            token._replace(form=cased_like(forms[token.start], lower(token.form))) for token in gold.contractions or ()
+        ]
+        return Draft(gold.tree, gold.order, forms, tuple(tokens))
+
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        tables = super().build_tables(treebanks, settings)
+        if settings.tidy:
+            initials = [each.gold.words[0][0] for each in treebanks[0]]
+            upper, lower = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
+            tables["opens_with_capital"] = upper > _USUAL * (upper + lower)
+            tables["signs"] = cls._signs_of_capitals([each for references in treebanks for each in references])
+        return tables
+
+    @classmethod
+    def _signs_of_capitals(cls, references: Sequence[Reference]) -> list[list[str]]:
+        """The forms, the parts of speech and the tokens before, with which a capital is added often enough."""
+        uses, capitals = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+        for reference in references:
+            given, golds = cls.given(reference), reference.gold.tokens
+            for place, *signs in _lower_case(given, given.tokens):
+                uses.update(enumerate(signs))
+                if golds[place][0].isupper():
+                    capitals.update(enumerate(signs))
+        telling = sorted(sign for sign, count in capitals.items() if count >= _TELLING * (uses[sign] + _PLAIN_USES))
+        return [[sign for own, sign in telling if own == kind] for kind in range(3)]
+
+    def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
+        return [self._label(form, gold) for form, gold in zip(given.tokens, reference.gold.tokens)]
+
+    def _label(self, form: str, gold: str) -> int:
+        nearest = CAPITALIZE if gold[0].isupper() else KEEP
+        return next((label for label, change in enumerate(self._changes) if change(form) == gold), nearest)
+
+    def predict(self, draft: Draft) -> Draft:
+        if self.settings.tidy:
+            labels = self._tidy_labels(draft)
+        else:
+            labels = self._scores(draft, list(range(len(draft.tokens)))).argmax(axis=1).tolist()
+        starts = [span.start for span in draft.spans] if draft.contractions else range(len(labels))
+        changes = {start: self._changes[label] for start, label in zip(starts, labels) if label}
+        forms = list(draft.words)
+        for start, change in changes.items():
+            forms[start] = change(forms[start])
+        contractions = draft.contractions and tuple(
+            token._replace(form=changes.get(token.start, str)(token.form)) for token in draft.contractions
+        )
+        return Draft(draft.tree, draft.order, tuple(forms), contractions, draft.spaces)
+
+    def _scores(self, draft: Draft, places: list[int]) -> NDArray[np.float32]:
+        scores = as_array(self.output(self.encoder.at(draft, places))).reshape(-1, self.labels)
+        scores[int(places[0] == 0) :, KEEP] += _RELUCTANCE
+        return scores
+
+    def _doubtful(self, draft: Draft, tokens: list[str]) -> list[int]:
+        """The tokens that the network is asked about."""
+        if self._signs is None or not self._opens_with_capital:
+            return list(range(len(tokens)))
+        forms, tags, leads = self._signs
+        return [
+            place
+            for place, form, tag, lead in _lower_case(draft, tokens)
+            if form in forms or tag in tags or lead in leads
+        ]
+
+    def _tidy_labels(self, draft: Draft) -> list[int]:
+        """No word loses a capital or shouts, and one that opens the sentence or a quotation gets a capital."""
+        tokens = draft.tokens
+        labels = [KEEP] * len(tokens)
+        if doubtful := self._doubtful(draft, tokens):
+            for place, scores in zip(doubtful, self._scores(draft, doubtful).tolist()):
+                labels[place] = CAPITALIZE if scores[CAPITALIZE] > scores[KEEP] else KEEP
+        if self._opens_with_capital and (first := first_word(tokens)) is not None:
+            labels[first] = CAPITALIZE if tokens[first][0].isalpha() else KEEP
+            found = roles(tokens)
+            for place in range(first + 2, len(tokens)) if Role.OPENING in found else ():
+                opens_quote = found[place - 1] is Role.OPENING and tokens[place - 1] not in "([{"
+                if opens_quote and found[place - 2] is Role.PAUSE and _opens_clause(draft, place):
+                    labels[place] = CAPITALIZE
+        return [KEEP if label and _ADDRESS.match(token) else label for label, token in zip(labels, tokens)]
+
+
+def _lower_case(draft: Draft, tokens: list[str]) -> list[tuple[int, str, str, str]]:
+    """The tokens after the first that could get a capital: each one's place, form and UPOS, and the token before."""
+    words, order = draft.tree.words, draft.first_words
+    return [
+        (place, token, words[order[place]].upos, tokens[place - 1])
+        for place, token in enumerate(tokens)
+        if place and token.islower()
+    ]
+
+
+def _opens_clause(draft: Draft, token: int) -> bool:
+    """Whether the token is the first of a reported clause, which is not the second half of one that was cut."""
+    tree, word = draft.tree, draft.sequence[draft.spans[token].start]
+    earlier = draft.sequence[: draft.sequence.index(word)]
+    while word and tree.words[word].base_relation not in ("ccomp", "parataxis", "A2"):
+        word = tree.heads[word]
+        if word in earlier:
+            return False
+    return bool(word) and tree.heads[word] in earlier and tree.words[word].upos in ("VERB", "AUX", "ADJ")

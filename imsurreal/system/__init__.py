@@ -1,0 +1,1 @@
+"""Worker processes, files, standard streams and memory. Nothing here knows of words."""
