@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from imsurreal.nn.engine import dy
+from imsurreal.nn.engine import dy, kernels_in_use
 from imsurreal.nn.indices import distinct, owner_cells
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
@@ -127,7 +127,7 @@ class Linear:
             self.matrix = weights.matrix(f"{name}.matrix", outputs, inputs, gain)
         self.bias = weights.vector(f"{name}.bias", outputs) if bias else None
         # With such heights, DyNet's product with one or two columns thrashes the cache and is slower than with three.
-        self._pad = outputs % 256 == 0 and inputs > 64
+        self._pad = outputs % 256 == 0 and inputs > 64 and kernels_in_use() == "stock"
 
     def __call__(self, columns: dy.Expression) -> dy.Expression:
         if self._pad and (count := column_count(columns)) < 3:
