@@ -56,8 +56,7 @@ REPOSITORIES = {
 }
 
 _SPLITS = ("train", "dev", "test")
-_DATA_FILE = re.compile(r"[^/]+/(?P<stem>[a-z0-9_]+-ud-(?P<split>train|dev|test))(?P<suffix>-[a-z0-9-]+)?\.conllu")
-_PART = re.compile(r"(-([a-z0-9]{1,2}|part-?[0-9]+))+")  # -a, -ca or -b-2, but not -old
+_DATA_FILE = re.compile(r"[^/]+/(?P<stem>[a-z0-9_]+-ud-(?P<split>train|dev|test))(?P<suffix>[-_.][^/]+)?\.conllu")
 
 
 def repository_of(name: str) -> str:
@@ -143,14 +142,20 @@ def _unpack(archive: Path, folder: Path) -> list[Path]:
 
 
 def _data_files(names: Iterable[str]) -> dict[str, list[str]]:
-    """Each file to write, with the archive's files that make it up: the one of that name, or else its parts."""
+    """Each file to write, with the archive's files that make it up: the one of that name, or else its parts.
+
+    Parts are named freely (-a, -b-2, -wt0), so where there is no whole file, every file of the split is one.
+    """
     found = [match for name in names if (match := _DATA_FILE.fullmatch(name))]
     found.sort(key=lambda match: (_SPLITS.index(match["split"]), re.sub("[0-9]+", lambda n: n[0].zfill(9), match[0])))
     whole = {match["stem"] for match in found if not match["suffix"]}
     files: dict[str, list[str]] = {}
     for match in found:
-        if not match["suffix"] or (match["stem"] not in whole and _PART.fullmatch(match["suffix"])):
+        if not match["suffix"] or match["stem"] not in whole:
             files.setdefault(f"{match['stem']}.conllu", []).append(match[0])
         else:
-            logger.info("Left out %s, which is no part of the %s file.", match[0], match["split"])
+            logger.warning("%s is not used: the archive has the %s file whole", match[0], match["split"])
+    for name, parts in files.items():
+        if len(parts) > 1:
+            logger.info("%s joins %d parts: %s", name, len(parts), ", ".join(Path(part).name for part in parts))
     return files

@@ -24,7 +24,8 @@ def archive(files):
 
 EWT = archive({f"en_ewt-ud-{split}.conllu": split for split in ("dev", "test", "train")} | {"README.md": ""})
 PARTS = {"nl_x-ud-train-b.conllu": "b", "nl_x-ud-train-a.conllu": "a", "nl_x-ud-test.conllu": "t"}
-STRAYS = {"nl_x-ud-test-old.conllu": "?", "nl_x-ud-test-v2.conllu": "?", "nl_x-ud-train-draft.conllu": "?"}
+PARTS |= {"nl_x-ud-train-wt10.conllu": "e", "nl_x-ud-train-wt2.conllu": "d", "nl_x-ud-train-news.conllu": "c"}
+STRAYS = {"nl_x-ud-test-old.conllu": "?", "nl_x-ud-test-v2.conllu": "?"}
 WRONG_CHECKSUM = EWT[:-8] + bytes(4) + EWT[-4:]
 ARCHIVES = {
     ("UD_English-EWT", "2.3"): EWT,
@@ -96,7 +97,7 @@ def test_any_repository_with_train_in_parts_and_no_dev(tmp_path, mirror):
     for _ in range(2):
         paths = download_treebank("UD_Dutch-X", tmp_path, "2.16", mirror + "/")
         assert {path.name: path.read_text() for path in paths} == {
-            "nl_x-ud-train.conllu": "ab",
+            "nl_x-ud-train.conllu": "abcde",
             "nl_x-ud-test.conllu": "t",
         }
 
