@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from imsurreal.errors import InputError, SettingError
+from imsurreal.formats.features import check_feature
 from imsurreal.formats.rows import one_line
 from imsurreal.formats.unimorph import from_unimorph
 from imsurreal.syntax.word import UPOS_TAGS, Word, by_name
 from imsurreal.system.files import FilePath, display_name, read_lines
 
-_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
 _QUOTED = re.compile(r'"([^"]|"")*"')
 _SEVERAL_CELLS = re.compile(r"[ ,;].*[ ,;]|=|[^\W\d][,;]\w")  # a word may hold one space, and a number a comma
 _COLUMNS = "lemma, form, features and an optional UPOS, separated by tabs"
@@ -108,7 +108,7 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
     from hashlib import sha256  # slow to import
 
     name, digest = display_name(path), sha256()
-    entries, words = list[Listed](), list[str]()
+    entries, words = list[Listed](), dict[int, str]()
     for number, line in enumerate(read_lines(path), 1):
         cells = [_unquoted(cell.strip()) for cell in one_line(normalize("NFC", line)).rstrip().split("\t")]
         if not any(cells) or (cells[0].startswith("#") and len(cells) == 1):
@@ -123,15 +123,25 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
             elif _SEVERAL_CELLS.search(cells[0]):
                 raise ValueError(f"expected one word, or {_COLUMNS}")
             else:
-                words.append(cells[0])
+                words[number] = cells[0]
         except ValueError as error:
             raise InputError.at(name, number, str(error)) from None
         digest.update("\t".join(cells).encode() + b"\n")
     if not entries and not words:
         raise InputError(f"{name} has no entries")
+    _refuse_spaced_entries(name, words)
     dictionary.entries += entries
-    dictionary.words += words
+    dictionary.words += words.values()
     dictionary.records.append({"file": Path(name).name, "entries": len(entries or words), "sha256": digest.hexdigest()})
+
+
+def _refuse_spaced_entries(name: str, words: dict[int, str]) -> None:
+    """A list may hold *ice cream*. It is no list if every line has two words, or most have two that begin alike."""
+    pairs = {number: _key(text).split() for number, text in words.items() if " " in text}
+    alike = [number for number, pair in pairs.items() if pair[0][0] == pair[-1][0]]
+    if pairs and (len(pairs) == len(words) or 2 * len(alike) > len(words)):
+        number = min(alike or pairs)
+        raise InputError.at(name, number, f"{words[number]!r:.60} is two words; an entry is {_COLUMNS}")
 
 
 def _unquoted(cell: str) -> str:
@@ -160,6 +170,7 @@ def _parsed_tags(features: str, upos: str = "") -> tuple[tuple[str, ...], str]:
         pairs, own_upos = from_unimorph(features)
         return pairs, upos or own_upos
     pairs = tuple(sorted({pair.strip() for pair in features.split("|")}))
-    if wrong := [pair for pair in pairs if not _FEATURE.fullmatch(pair)]:
-        raise ValueError(f"{wrong[0][:40]!r} is not a UD feature; write them as in Number=Plur|Case=Nom")
+    for pair in pairs:
+        name, _, value = pair.partition("=")
+        check_feature(name, value)
     return pairs, upos or "_"

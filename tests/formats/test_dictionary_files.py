@@ -42,6 +42,10 @@ def test_a_list_of_words(read):
     assert (listed.words, listed.entries) == (["oxen", "cafés", "ice cream", "1,000", "ice cap"], [])
 
 
+def test_most_words_of_a_list_may_have_two_syllables(read):
+    assert len(read("học sinh\nbàn\nxe đạp\nvui vẻ\n").words) == 4
+
+
 @pytest.mark.parametrize(
     ("tags", "features"),
     [
@@ -64,7 +68,10 @@ def test_unimorph_tags_become_ud_features(read, tags, features):
         ("ox\toxen\n", "line 1: the line has 2 columns"),
         ("oxen\nox\toxen\tN;PL\n", "line 2: the lines before hold one word each"),
         ("ox\toxen\tN;PL\n\toxen\tN;PL\n", "line 2: the lemma is empty"),
-        ("ox\toxen\tnumber=plur\n", "line 1: 'number=plur' is not a UD feature"),
+        ("ox\toxen\tnumber=plur\n", "line 1: number=plur is not a UD feature"),
+        ("ox\toxen\tNumber=Plural\n", "line 1: Number=Plural .* did you mean Number=Plur"),
+        ("go went\n", "line 1: 'go went' is two words.* separated by tabs"),
+        ("sheep\nox oxen\ngoose geese\n", "line 2: 'ox oxen' is two words"),
         ("ox\toxen\tplural\n", "line 1: 'plural' is neither UD features"),
         ("NOUN\tNumber=Plur\toxen\tox\n", "line 1: 'ox' is not a UPOS tag.*expected lemma, form"),
         ("# Cattle\n", "has no entries"),
