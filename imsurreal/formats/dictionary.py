@@ -1,8 +1,9 @@
 """Dictionaries of known forms: rows of lemma, form and UD features; UniMorph files; and lists of words."""
 
+import logging
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -13,15 +14,19 @@ from unicodedata import normalize
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.features import check_feature
 from imsurreal.formats.rows import one_line
-from imsurreal.formats.unimorph import from_unimorph
+from imsurreal.formats.unimorph import UNTRANSLATED, from_unimorph
 from imsurreal.syntax.word import UPOS_TAGS, Word, by_name
 from imsurreal.system.files import FilePath, display_name, read_lines
+
+logger = logging.getLogger(__name__)
 
 _QUOTED = re.compile(r'"([^"]|"")*"')
 _SEVERAL_CELLS = re.compile(r"[ ,;].*[ ,;]|=|[^\W\d][,;]\w")  # a word may hold one space, and a number a comma
 _COLUMNS = "lemma, form, features and an optional UPOS, separated by tabs"
+_PHRASE = "a form of several words"
 _HEADER = ["lemma", "form"]
 _KIN = {"AUX": "VERB"}  # dictionaries seldom tell these apart
+_LAYERS = {"[subj]": "", "[nom]": "", "[acc]": "[obj]", "[io]": "[dat]"}  # treebanks name these layers in several ways
 
 
 class Listed(NamedTuple):
@@ -29,11 +34,12 @@ class Listed(NamedTuple):
     form: str
     features: tuple[str, ...]
     upos: str = "_"
+    file: int = 0  # the number of its file; of entries that fit equally well, an earlier file's are used
 
 
 @dataclass
 class Dictionary:
-    entries: list[Listed] = field(default_factory=list)  # of two that fit a word equally well, the first is used
+    entries: list[Listed] = field(default_factory=list)
     words: list[str] = field(default_factory=list)  # forms that exist, of whatever lemma
     records: list[dict[str, Any]] = field(default_factory=list)  # each file's name, size and checksum
 
@@ -56,30 +62,42 @@ class Dictionary:
 
     def possible_forms(self, word: Word) -> list[str]:
         """The forms of the word's lemma whose features do not contradict the word's."""
-        given = by_name(word.features)
-        return [
-            entry.form
-            for entry in self.of_lemma(word.lemma)
-            if all(given.get(name, value) == value for name, value in by_name(entry.features).items())
-        ]
+        return [entry.form for entry in self.of_lemma(word.lemma) if not _contradict(entry.features, word.features)]
 
     def allows(self, word: Word, form: str) -> bool:
         return _key(form) in self._word_keys or _key(form) in map(_key, self.possible_forms(word))
 
-    def look_up(self, word: Word) -> str | None:
-        """The form of the entry with most features, among those whose features the word has all."""
+    def best_forms(self, word: Word) -> list[str]:
+        """The forms of the entries with most features, among those whose features the word has all."""
         fitting = [
-            entry
+            ((entry.lemma == word.lemma, len(entry.features), -entry.file), entry)
             for entry in self.of_lemma(word.lemma)
-            if entry.upos in ("_", word.upos, _KIN.get(word.upos)) and set(entry.features) <= set(word.features)
-            if entry.lemma in (word.lemma, word.lemma.lower())
+            if entry.upos in ("_", word.upos, _KIN.get(word.upos)) and entry.lemma in (word.lemma, word.lemma.lower())
+            if _values(entry.features).keys() <= _values(word.features).keys()
+            if not _contradict(entry.features, word.features)
         ]
-        if not fitting:
-            return None
-        best = max(fitting, key=lambda entry: (entry.lemma == word.lemma, len(entry.features)))
-        if best.lemma != word.lemma and best.form[0] == best.lemma[0]:  # the word keeps its capital
-            return word.lemma[0] + best.form[1:]
-        return best.form
+        best = max((rank for rank, _ in fitting), default=None)
+        return list(dict.fromkeys(_with_capital(entry, word) for rank, entry in fitting if rank == best))
+
+
+def _with_capital(entry: Listed, word: Word) -> str:
+    return word.lemma[0] + entry.form[1:] if entry.form[0] == entry.lemma[0] else entry.form
+
+
+@lru_cache(maxsize=4096)
+def _values(features: tuple[str, ...]) -> dict[str, set[str]]:
+    found = {}
+    for name, value in by_name(features).items():
+        base = name.partition("[")[0]
+        layer = name.removeprefix(base)
+        found[base + _LAYERS.get(layer, layer)] = set(value.split(","))
+    return found
+
+
+def _contradict(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """`Case=Acc,Nom` contradicts neither `Case=Acc` nor `Case=Nom`."""
+    theirs = _values(other)
+    return any(values.isdisjoint(theirs.get(name, values)) for name, values in _values(one).items())
 
 
 def _key(text: str) -> str:
@@ -119,7 +137,7 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
             if len(cells) > 1 and words:
                 raise ValueError("the lines before hold one word each, but this one has columns")
             if len(cells) > 1 or entries:
-                entries.append(_entry(cells))
+                entries.append(_entry(cells, len(dictionary.records)))
             elif _SEVERAL_CELLS.search(cells[0]):
                 raise ValueError(f"expected one word, or {_COLUMNS}")
             else:
@@ -130,9 +148,21 @@ def _read(path: FilePath, dictionary: Dictionary) -> None:
     if not entries and not words:
         raise InputError(f"{name} has no entries")
     _refuse_spaced_entries(name, words)
-    dictionary.entries += entries
+    dictionary.entries += _usable(name, entries)
     dictionary.words += words.values()
     dictionary.records.append({"file": Path(name).name, "entries": len(entries or words), "sha256": digest.hexdigest()})
+
+
+def _usable(name: str, entries: list[Listed]) -> list[Listed]:
+    """The entries that can fit a word. The others are counted in a warning."""
+    causes = [by_name(entry.features).get(UNTRANSLATED) for entry in entries]
+    if counts := Counter(filter(None, causes)):
+        commonest = "; ".join(f"{cause} ({count:,})" for cause, count in counts.most_common(5))
+        problem = f"{counts.total():,} of {len(entries):,} entries have what UD cannot express"
+        if counts.total() == len(entries):
+            raise InputError(f"{name}: {problem}: {commonest}")
+        logger.warning("%s: %s, and are not used: %s", name, problem, commonest)
+    return [entry for entry, cause in zip(entries, causes) if not cause]
 
 
 def _refuse_spaced_entries(name: str, words: dict[int, str]) -> None:
@@ -149,13 +179,16 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
-def _entry(cells: list[str]) -> Listed:
+def _entry(cells: list[str], file: int) -> Listed:
     if len(cells) not in (3, 4):
         raise ValueError(f"the line has {len(cells)} {'column' if len(cells) == 1 else 'columns'}; expected {_COLUMNS}")
     lemma, form, *tags = cells
     if not lemma or not form:
         raise ValueError(f"the {'form' if lemma else 'lemma'} is empty")
-    return Listed(lemma, form, *_parsed_tags(*tags))
+    features, upos = _parsed_tags(*tags)
+    if form.count(" ") > lemma.count(" ") and ";" in tags[0]:  # UniMorph lists *has gone*, which is two words in UD
+        features = (f"{UNTRANSLATED}={_PHRASE}",)
+    return Listed(lemma, form, features, upos, file)
 
 
 @lru_cache(maxsize=4096)

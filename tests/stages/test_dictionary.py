@@ -46,6 +46,24 @@ def test_an_entry_overrules_the_treebank_in_every_process(model, saved):
     assert result.stdout.lower() == "foxen\n"
 
 
+@pytest.mark.parametrize(("lemma", "old", "usual"), [("find", "fand", "found"), ("gleam", "glemt", "gleamed")])
+def test_the_model_chooses_among_the_forms_of_an_entry(saved, lemma, old, usual):
+    realizer = imsurreal.load("en", dictionary=saved(f"{lemma}\t{old}\tV;PST\n{lemma}\t{usual}\tV;PST\n"))
+    assert said(realizer, f"{lemma}/VERB/0/root/Mood=Ind|Tense=Past|VerbForm=Fin") == usual
+
+
+def test_the_choice_stays_within_the_entry(model, saved):
+    realizer = imsurreal.load(model, dictionary=saved("fox\tvulpen\tN;PL\nfox\tfoxen\tN;PL\n"))
+    assert said(realizer, "fox/NOUN/0/root/Number=Plur") in ("foxen", "vulpen")
+
+
+def test_a_model_that_spells_by_letter_chooses_too(train_file, dev_file, saved, tmp_path):
+    path = tmp_path / "model"
+    imsurreal.train(train_file, path, dev_file, tasks=["tsp", "inf"], changes=QUICK | {"whole_words": False})
+    realizer = imsurreal.load(path, dictionary=saved("fox\tvulpen\tN;PL\nfox\tfoxen\tN;PL\n"))
+    assert said(realizer, "fox/NOUN/0/root/Number=Plur") == "foxen"
+
+
 def test_a_trained_model_holds_its_dictionary(train_file, dev_file, saved, tmp_path):
     path, dictionary = tmp_path / "model", saved("ox\toxen\tNumber=Plur\tNOUN")
     trained = imsurreal.train(train_file, path, dev_file, tasks=["tsp", "inf"], changes=QUICK, dictionary=dictionary)

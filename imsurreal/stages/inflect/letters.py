@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 
 from imsurreal.errors import SettingError
@@ -27,6 +28,11 @@ _SHOWN_PER_EPOCH = 4  # a frequent form, however frequent, so that it does not c
 
 def _words_and_forms(gold: Draft) -> list[tuple[Word, str]]:
     return [(gold.tree.words[word], form) for word, form in zip(gold.sequence, gold.words)]
+
+
+def _nearest(form: str, listed: list[str]) -> str:
+    """Of the forms that a dictionary lists, the one most like the model's own."""
+    return next(iter(get_close_matches(form, listed, 1, 0)), form)
 
 
 class InflectionBase(Stage):
@@ -82,8 +88,8 @@ class Inflection(InflectionBase):
     def _look_up(self, word: Word) -> str | None:
         if word.form:
             return word.form
-        if self._users and (form := self._users.look_up(word)):
-            return form
+        if self._users and len(listed := self._users.best_forms(word)) == 1:
+            return listed[0]
         if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
         spelling = self._lexicon.look_up(word) if self._lexicon else None
@@ -120,4 +126,6 @@ class Inflection(InflectionBase):
             attested = [self._lexicon.attested(words[place]) if self._lexicon else () for place in doubtful]
             for place, spelling in zip(doubtful, self._speller.spell(contexts, sources, attested)):
                 forms[place] = cased_like(words[place].lemma, spelling.strip()) or words[place].lemma
+        if self._users:
+            forms = [word.form or _nearest(form, self._users.best_forms(word)) for word, form in zip(words, forms)]
         return Draft(draft.tree, draft.order, tuple(forms))

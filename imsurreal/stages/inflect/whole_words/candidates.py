@@ -98,6 +98,17 @@ class CandidateFinder:
                 query = query._replace(tag=other)
         return self._find(query, entries, extra_forms=extra_forms)
 
+    def among(self, query: Query, forms: list[str]) -> Candidates:
+        """The candidates for a word that must have one of these forms."""
+        if len(forms) == 1:
+            return Candidates(forms)
+        own = self.find(query, forms)
+        if set(own.forms) <= set(forms):
+            return own
+        entries = self.paradigms.entries(query.lemma)
+        votes, guesses = self.paradigms.votes(query.tag, entries), self._analogy.guesses(*query, ())
+        return self._described(query, entries, forms, votes, guesses, "", usual=[])
+
     def _is_settled(self, query: Query, form: str) -> bool:
         """Whether the one known form that fits needs no votes. Most words are of this kind."""
         lemma, tag, shape = query

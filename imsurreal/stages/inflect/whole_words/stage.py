@@ -158,21 +158,25 @@ class WholeWordInflection(InflectionBase):
             return word.lemma
         query, users_forms = self._query(word), list[str]()
         if self._users:
-            if self._finder.paradigms.doubt(query.tag) < OPEN_TAG and (form := self._users_form(word, query.tag)):
-                return form
+            if self._finder.paradigms.doubt(query.tag) < OPEN_TAG and (listed := self._users_forms(word, query.tag)):
+                as_listed = {self._language.fold(form): form for form in reversed(listed)}
+                candidates = self._finder.among(query, sorted(as_listed))
+                return (
+                    as_listed[candidates.forms[0]] if len(candidates.forms) == 1 else self._chooser.choice(candidates)
+                )
             users_forms = list(map(self._language.fold, self._users.possible_forms(word)))
         candidates = self._finder.find(query, users_forms)
         if len(candidates.forms) == 1 or self._language.spells(word):
             return self._language.cased_like(word.lemma, candidates.forms[0])
         return self._chooser.choice(candidates)
 
-    def _users_form(self, word: Word, tag: Tag) -> str | None:
-        """The user's entry for the word's own features, or for those of the known tags that stand for them."""
+    def _users_forms(self, word: Word, tag: Tag) -> list[str]:
+        """The user's forms for the word's own features, or for those of the known tags that stand for them."""
         assert self._users is not None
         for features in (word.features, *self._finder.paradigms.equivalents(tag)):
-            if form := self._users.look_up(word._replace(features=features)):
-                return form
-        return None
+            if forms := self._users.best_forms(word._replace(features=features)):
+                return forms
+        return []
 
     def _exercise_for(self, word: Word, form: str, *, at_all: bool) -> Choice | None:
         candidates = self._finder.as_if_unseen(self._query(word), form, at_all=at_all)
