@@ -62,7 +62,9 @@ _COUNT = click.IntRange(1)
     metavar="T",
     help=f"Of {', '.join(STAGES)}; joined by + or a comma. By default, all that the treebank needs.",
 )
-@click.option("--lang", "language", metavar="CODE", help="By default, the code in a UD file's name.")
+@click.option(
+    "--lang", "language", metavar="CODE", help="By default, the code in a UD file's name, or what its lemmas show."
+)
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True, metavar="N")
 @click.option("--jobs", type=_COUNT, default=1, metavar="N", help="Stages to train at once.")
 @click.option(
@@ -80,7 +82,13 @@ _COUNT = click.IntRange(1)
 )
 @click.option("--treebank-embedding/--concatenate", default=None, help="Tell several treebanks apart, or pool them.")
 @click.option(
-    "-e", "--extra", "--extra_file", "extra_file", metavar="FILE", help="Automatically parsed sentences to mix in."
+    "-e",
+    "--extra",
+    "--extra_file",
+    "extra_file",
+    multiple=True,
+    metavar="FILE",
+    help="Automatically parsed sentences to mix in. Repeatable.",
 )
 @_option(
     "--extra-ratio",
@@ -89,8 +97,9 @@ _COUNT = click.IntRange(1)
     metavar="X",
     help="Extra sentences for each gold one.",
 )
+@click.option("--skip-invalid", is_flag=True, help="Warn of a bad tree in any file, and leave it out.")
 @_option("--first-train", type=_COUNT, metavar="N", help="Read only N sentences of each train file.")
-@_option("--first-extra", type=_COUNT, metavar="N", help="Read only N extra sentences.")
+@_option("--first-extra", type=_COUNT, metavar="N", help="Read only N sentences of each extra file.")
 @_option("--max-step", type=_COUNT, metavar="N", help="Sentences to train each stage on.")
 @_option("--eval-every", type=_COUNT, metavar="N", help="Steps between dev checks.")
 @_option("--patience", type=_COUNT, metavar="N", help="Stop after N checks with no gain.")

@@ -14,8 +14,13 @@ LANGUAGES = Registry(
         "ja": "imsurreal.languages.ja.rules:Japanese",
         "ko": "imsurreal.languages.ko.rules:Korean",
         "pt": "imsurreal.languages.pt.rules:Portuguese",
-        **dict.fromkeys(["ca", "es", "gl", "it", "ro"], "imsurreal.languages.romance:Romance"),
-        **dict.fromkeys(["tr", "az"], "imsurreal.languages.tr.rules:Turkish"),
+        "tr": "imsurreal.languages.tr.rules:Turkish",
+        "az": "imsurreal.languages.tr.rules:Azerbaijani",
+        "ca": "imsurreal.languages.romance:Catalan",
+        "es": "imsurreal.languages.romance:Spanish",
+        "gl": "imsurreal.languages.romance:Galician",
+        "it": "imsurreal.languages.romance:Italian",
+        "ro": "imsurreal.languages.romance:Romanian",
     },
 )
 

@@ -19,6 +19,8 @@ class Morphemes(NamedTuple):
 
 
 class Language:
+    # Ten lemmas, with spaces between, that are common in any text and that tell the language from its kin.
+    commonest_lemmas: ClassVar[str] = ""
     morpheme_separator: ClassVar[str] = ""  # in a lemma, and not in its form
     negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves

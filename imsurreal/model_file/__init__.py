@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from imsurreal.errors import InputError, SettingError
 from imsurreal.model_file.container import Tensors, pack, unpack
 from imsurreal.model_file.quantization import dequantize, quantize, worth_quantizing
+from imsurreal.model_file.upgrade import upgrade
 from imsurreal.settings import Settings
 from imsurreal.stages import STAGES
 from imsurreal.system.files import FilePath, replacing
@@ -84,6 +85,7 @@ def save_model(model: Model, path: FilePath, *, bits: int | None = None) -> None
 def load_model(name: FilePath) -> Model:
     description, tensors = unpack(find_model(name), str(name), FORMAT_VERSION)
     try:
+        upgrade(description)
         stages = [
             SavedStage(
                 stage["task"],

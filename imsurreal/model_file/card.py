@@ -59,7 +59,7 @@ def _usage(model: Model, name: str) -> str:
 
 def _data(about: dict[str, Any]) -> list[str]:
     sources = [("Train", each) for each in about.get("train", ())]
-    sources += [("Extra", about["extra"])] if "extra" in about else []
+    sources += [("Extra", each) for each in about.get("extra", ())]
     sources += [("Dictionary", each) for each in about.get("dictionaries", ())]
     sources += [("Dev", about["dev"])] if isinstance(about.get("dev"), dict) else []
     rows = [(use, each.get("file", ""), _size(each), each.get("sha256", "")) for use, each in sources]

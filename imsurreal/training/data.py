@@ -13,13 +13,16 @@ from typing import Any
 from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.formats.names import treebank_of
+from imsurreal.formats.rows import Block
 from imsurreal.inputs.detection import Format
-from imsurreal.inputs.reader import read_sentences
+from imsurreal.inputs.reader import SentenceParser, read_blocks
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.inputs.task.plain import in_full
 from imsurreal.inputs.task.prepare import attested, prepare_reference
 from imsurreal.languages import language_rules
 from imsurreal.languages.base import Language
+from imsurreal.languages.codes import language_name
+from imsurreal.languages.recognition import recognised_language
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.marks import without_marks
 from imsurreal.syntax.tree import Track
@@ -54,6 +57,29 @@ def as_reference(sentence: Sentence, track: Track | None) -> Reference | None:
 
 
 @dataclass
+class Reading:
+    """How the files of a training are read."""
+
+    track: Track | None = None
+    first: int | None = None  # sentences of each file
+    file_format: Format | None = None
+    skip_invalid: bool = False
+    warned: set[str] = field(default_factory=set)  # a file may be read again and again
+
+    def references(self, path: FilePath) -> Iterator[tuple[Block, Reference | None]]:
+        parser = SentenceParser(self.file_format)
+        for number, block in enumerate(islice(read_blocks(path, self.file_format), self.first), 1):
+            try:
+                yield block, as_reference(parser.parse(block), self.track)
+            except InputError as error:
+                if not self.skip_invalid:
+                    raise
+                if str(error) not in self.warned:
+                    self.warned.add(str(error))
+                    log.warning("%s; sentence %d is skipped", error, number)
+
+
+@dataclass
 class Corpus:
     """One file, read."""
 
@@ -66,11 +92,25 @@ class Corpus:
         return {"file": Path(self.name).name, "sentences": len(self.references), "sha256": self.sha256}
 
 
-def read_corpus(path: FilePath, track: Track | None, first: int | None, file_format: Format | None) -> Corpus:
+def _rows(block: Block) -> bytes:
+    return "\n".join(["", *(line for _, line in block.lines), ""]).encode()
+
+
+def rows_checksum(path: FilePath) -> str:
+    """The SHA-256 of a file's rows, which its compression and comments do not change."""
+    digest = hashlib.sha256()
+    for block in read_blocks(path):
+        digest.update(_rows(block))
+    return digest.hexdigest()
+
+
+def read_corpus(
+    path: FilePath, track: Track | None, first: int | None, file_format: Format | None, skip_invalid: bool = False
+) -> Corpus:
     name, digest, references, unusable = display_name(path), hashlib.sha256(), [], 0
-    for sentence in islice(read_sentences(path, file_format), first):
-        digest.update("\n".join(["", *(line for _, line in sentence.parsed.block.lines), ""]).encode())
-        if reference := as_reference(sentence, track):
+    for block, reference in Reading(track, first, file_format, skip_invalid).references(path):
+        digest.update(_rows(block))
+        if reference:
             references.append(reference)
         else:
             unusable += 1
@@ -89,6 +129,7 @@ class TrainingData:
     treebanks: list[list[Reference]]  # the first is the one to follow
     dev: list[Reference]
     record: dict[str, Any]
+    language: str | None = None
     dictionary: Dictionary = field(default_factory=Dictionary)
 
     def where(self, usable: Callable[[Reference], bool]) -> "TrainingData":
@@ -117,11 +158,13 @@ def load_data(
     first: int | None = None,
     file_format: Format | None = None,
     language: str | None = None,
+    skip_invalid: bool = False,
 ) -> TrainingData:
     """Read the files. With `separate` they are grouped by treebank. With no dev file, a slice is held out."""
-    corpora = [read_corpus(train[0], track, first, file_format)]
+    corpora = [read_corpus(train[0], track, first, file_format, skip_invalid)]
+    language = language or _language_of(corpora[0])
     track = track or ("deep" if any(each.tree.track == "deep" for each in corpora[0].references) else "shallow")
-    corpora += [read_corpus(path, track, first, file_format) for path in train[1:]]
+    corpora += [read_corpus(path, track, first, file_format, skip_invalid) for path in train[1:]]
     _agree_on_tokens(corpora)
     if separate:
         _agree_on_features(corpora)
@@ -137,14 +180,30 @@ def load_data(
         record["dev"] = {"held_out": count}
         log.info("No dev file: holding out %d sentences of %s", count, corpora[0].name)
     else:
-        dev_corpus = read_corpus(dev, track, None, file_format)
-        if track == "sketch":
-            _spell_in_full([dev_corpus], language_rules(language))
+        dev_corpus = read_dev(dev, track, language, file_format, skip_invalid)
         held_out, record["dev"] = dev_corpus.references, dev_corpus.record()
     treebanks: dict[str, list[Reference]] = {}
     for corpus in corpora:
         treebanks.setdefault(corpus.treebank if separate else "", []).extend(corpus.references)
-    return TrainingData(track, list(treebanks.values()), held_out, record)
+    return TrainingData(track, list(treebanks.values()), held_out, record, language)
+
+
+def read_dev(
+    path: FilePath, track: Track, language: str | None, file_format: Format | None = None, skip_invalid: bool = False
+) -> Corpus:
+    corpus = read_corpus(path, track, None, file_format, skip_invalid)
+    if track == "sketch":
+        _spell_in_full([corpus], language_rules(language))
+    return corpus
+
+
+def _language_of(corpus: Corpus) -> str | None:
+    words = (word for reference in corpus.references for word in reference.gold.tree.words)
+    if code := recognised_language(Counter(word.lemma for word in words if word.upos != "PUNCT")):
+        log.info("The lemmas of %s are %s, so its rules apply; --lang overrules this", corpus.name, language_name(code))
+    else:
+        log.info("The lemmas of %s are of no language that has rules here; --lang names a language", corpus.name)
+    return code
 
 
 def _agree_on_tokens(corpora: Sequence[Corpus]) -> None:

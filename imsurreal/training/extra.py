@@ -1,24 +1,22 @@
 """Extra, automatically parsed sentences (dissertation, chapter 6). There may be millions, so they are streamed."""
 
-import hashlib
 import os
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from imsurreal.errors import InputError
-from imsurreal.inputs.reader import read_sentences
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.tree import Track
 from imsurreal.system.files import FilePath
-from imsurreal.training.data import as_reference
+from imsurreal.training.data import Reading, rows_checksum
 
-SAMPLE = 20_000  # sentences from the start of the file, which give its vocabulary and its lengths
+SAMPLE = 20_000  # sentences from the start of the files, which give their vocabulary and their lengths
 _SHUFFLED = 1_000  # sentences at a time
-_MOST_FAVOURED = 4  # a length that the file is short of is kept at most this many times as often as the average
+_MOST_FAVOURED = 4  # a length that the files are short of is kept at most this many times as often as the average
 
 
 def _length_class(reference: Reference) -> int:
@@ -27,32 +25,44 @@ def _length_class(reference: Reference) -> int:
 
 class ExtraData:
     def __init__(
-        self, path: FilePath, gold: Sequence[Reference], track: Track, ratio: float, first: int | None = None
+        self,
+        paths: Sequence[FilePath],
+        gold: Sequence[Reference],
+        track: Track,
+        ratio: float,
+        first: int | None = None,
+        skip_invalid: bool = False,
     ) -> None:
-        """`ratio` is the number of extra sentences for each gold one."""
-        if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
-            raise InputError("extra data is read several times, so it must be a file and not a pipe")
-        self.ratio, self._path, self._track, self._first = ratio, os.fspath(path), track, first
+        """`ratio` is the number of extra sentences for each gold one. `first` counts in each file."""
+        self.ratio, self._paths = ratio, [os.fspath(path) for path in paths]
+        self._reading = Reading(track, first, skip_invalid=skip_invalid)
+        for path in self._paths:
+            if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+                raise InputError("extra data is read several times, so it must be a file and not a pipe")
+            if next(self._read_one(path), None) is None:
+                raise InputError(f"{path} has no sentences that give their word order")
         self.sample = list(islice(self._read(), SAMPLE))
-        if not self.sample:
-            raise InputError(f"{path} has no sentences that give their word order")
         wanted, found = Counter(map(_length_class, gold)), Counter(map(_length_class, self.sample))
         weights = {size: wanted[size] / len(gold) / (count / len(self.sample)) for size, count in found.items()}
         if not (top := min(max(weights.values()), _MOST_FAVOURED)):
-            raise InputError(f"no sentence of {path} is about as long as any of the training data")
+            raise InputError(f"no sentence of {' or '.join(self._paths)} is about as long as any of the training data")
         self._keep = {size: weight / top for size, weight in weights.items()}
 
-    def _read(self) -> Iterator[Reference]:
-        sentences = islice(read_sentences(self._path), self._first)
-        return filter(None, (as_reference(sentence, self._track) for sentence in sentences))
+    def _read_one(self, path: str) -> Iterator[Reference]:
+        return (reference for _, reference in self._reading.references(path) if reference)
 
-    def record(self) -> dict[str, Any]:
-        with open(self._path, "rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return {"file": Path(self._path).name, "first": self._first, "ratio": self.ratio, "sha256": digest}
+    def _read(self) -> Iterator[Reference]:
+        """A sentence of each file in turn, so that a short run too sees them all."""
+        return filter(None, chain.from_iterable(zip_longest(*map(self._read_one, self._paths))))
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            {"file": Path(path).name, "first": self._reading.first, "ratio": self.ratio, "sha256": rows_checksum(path)}
+            for path in self._paths
+        ]
 
     def forever(self, usable: Callable[[Reference], bool], rng: random.Random) -> Iterator[Reference]:
-        """The file again and again, thinned so that lengths are distributed as in the gold data."""
+        """The files again and again, thinned so that lengths are distributed as in the gold data."""
         while True:
             kept = (
                 each for each in self._read() if usable(each) and rng.random() < self._keep.get(_length_class(each), 0)

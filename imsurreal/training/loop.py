@@ -55,6 +55,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
     from imsurreal.nn.optimizer import Optimizer
     from imsurreal.nn.training_mode import TrainingMode
     from imsurreal.nn.weights import Weights
+    from imsurreal.training.start import fresh_start
 
     started = time.process_time()
     task, settings, kind = job.task, job.settings, stage_class(job.task, job.settings)
@@ -71,11 +72,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
         started -= state["cpu_seconds"]
         report(Progress(task, state["step"], schedule.steps, "resumed"))
     else:
-        counted = [*data.treebanks, *([list(filter(kind.can_learn_from, extra.sample))] if extra else [])]
-        tables = kind.build_tables(counted, settings)
-        weights = Weights(job.seed, glorot=settings.initial_weights == "glorot")
-        if data.dictionary:
-            tables = kind.with_dictionary(tables, data.dictionary, settings)
+        tables, weights = fresh_start(kind, settings, job.seed, data, extra)
     stage = kind(weights, settings, tables)
     optimizer, training = Optimizer(weights, settings.clip), TrainingMode(settings.dropout)
     sentences = islice(schedule.sentences(job.seed), state["step"], None)

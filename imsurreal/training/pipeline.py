@@ -60,7 +60,7 @@ def train(
     jobs: int = 1,
     changes: Changes | None = None,
     treebank_embedding: bool | None = None,
-    extra_file: FilePath | None = None,
+    extra_file: Sequence[FilePath] | FilePath | None = None,
     extra_ratio: float = 1.0,
     first_train: int | None = None,
     first_extra: int | None = None,
@@ -69,11 +69,13 @@ def train(
     licences: Sequence[str] = (),
     credits: Sequence[str] = (),
     dictionary: Sequence[FilePath] | FilePath = (),
+    skip_invalid: bool = False,
 ) -> TrainingResult:
     """Train a model and write it to `model_file`. `changes` overrides the recipe's Settings in every stage.
 
     Checkpoints are kept in the folder `model_file`.partial until the end, and the same call resumes from them.
     `licences` and `credits`, of the data, are recorded in the model. `dictionary` names files of known forms.
+    With `skip_invalid`, a bad tree in any file gets a warning and is left out.
     """
     changes = {} if changes is None else changes
     check_changes(changes)
@@ -98,11 +100,16 @@ def train(
     _check("treebank_embedding", treebank_embedding, treebank_embedding in (None, True, False), "True or False")
     _check("on_progress", on_progress, on_progress is None or callable(on_progress), "a function")
     notices = {"licences": _checked_strings("licences", licences), "credits": _checked_strings("credits", credits)}
-    paths = _checked_files(train_files, model_file, dev_file, extra_file)
+    _check("skip_invalid", skip_invalid, skip_invalid in (True, False), "True or False")
+    _check("model_file", model_file, isinstance(model_file, str | os.PathLike), "a path")
+    _check("dev_file", dev_file, isinstance(dev_file, str | os.PathLike | None), "one path")
+    extra_paths = _checked_paths("extra_file", () if extra_file is None else extra_file)
+    if not (paths := _checked_paths("a train file", train_files)):
+        raise SettingError("at least one train file is needed")
     language = next((language_code(name) for name in (language, *map(treebank_of, paths)) if name), None)
     separate = chosen.treebank_embedding if treebank_embedding is None else treebank_embedding
     checkpoints = Checkpoints(model_file)
-    checkpoints.check_writable([*paths, dev_file, extra_file, *dictionary_paths(dictionary)])
+    checkpoints.check_writable([*paths, dev_file, *extra_paths, *dictionary_paths(dictionary)])
     known_forms = read_dictionaries(dictionary)
     if known_forms and not any(
         stage_class(task, chosen.settings(task, changes)).learns_from_dictionary for task in asked or chosen.tasks
@@ -111,9 +118,18 @@ def train(
 
     with checkpoints.locked():
         data = load_data(
-            paths, dev_file, track, separate=separate, first=first_train, file_format=file_format, language=language
+            paths,
+            dev_file,
+            track,
+            separate=separate,
+            first=first_train,
+            file_format=file_format,
+            language=language,
+            skip_invalid=skip_invalid,
         )
-        extra = ExtraData(extra_file, data.treebanks[0], data.track, extra_ratio, first_extra) if extra_file else None
+        language, extra = data.language, None
+        if extra_paths:
+            extra = ExtraData(extra_paths, data.treebanks[0], data.track, extra_ratio, first_extra, skip_invalid)
         for task in asked or ():
             if (own := stage_class(task).track) not in (None, data.track):
                 raise SettingError(f"{task} can only work on {own} trees: give {own} files, or --track {own}")
@@ -123,7 +139,7 @@ def train(
             data.dictionary, about["dictionaries"] = known_forms, known_forms.records
         treebanks = len(data.treebanks)
         if extra:
-            about["extra"] = extra.record()
+            about["extra"] = extra.records()
             if separate:
                 treebanks += 1
         changes = {**changes, "language": language, "treebanks": treebanks}
@@ -159,18 +175,11 @@ def _checked_strings(name: str, given: Iterable[str]) -> list[str]:
     return strings
 
 
-def _checked_files(
-    train_files: Sequence[FilePath] | FilePath, model: FilePath, dev: FilePath | None, extra: FilePath | None
-) -> list[FilePath]:
-    """The train files as a list, if every argument names a file."""
-    is_single = isinstance(train_files, str | os.PathLike) or not isinstance(train_files, Iterable)
-    paths: list[Any] = [train_files] if is_single else list(train_files)  # type: ignore[arg-type]
-    if not paths:
-        raise SettingError("at least one train file is needed")
-    for name, path in [*(("a train file", path) for path in paths), ("model_file", model)]:
+def _checked_paths(name: str, given: Sequence[FilePath] | FilePath) -> list[FilePath]:
+    is_single = isinstance(given, str | os.PathLike) or not isinstance(given, Iterable)
+    paths: list[Any] = [given] if is_single else list(given)  # type: ignore[arg-type]
+    for path in paths:
         _check(name, path, isinstance(path, str | os.PathLike), "a path")
-    for name, path in (("dev_file", dev), ("extra_file", extra)):
-        _check(name, path, isinstance(path, str | os.PathLike | None), "one path")
     return paths
 
 

@@ -269,7 +269,7 @@ def test_the_originals_options_reach_the_settings(train_file, dev_file, tmp_path
     expected |= {"features": ["lemma", "upos"], "beam_size": 2, "decoders": ["l2r", "r2l"]}
     expected |= {"marks": False, "xpos": False, "lexicon": False}
     assert [{key: stage["settings"][key] for key in expected} for stage in info["stages"]] == [expected] * 2
-    assert (info["train"][0]["sentences"], info["extra"]["first"], info["extra"]["ratio"]) == (50, 30, 2)
+    assert (info["train"][0]["sentences"], info["extra"][0]["first"], info["extra"][0]["ratio"]) == (50, 30, 2)
     vocabulary = load_model(tmp_path / "m").stages[0].tables["vocabulary"]
     assert sum(feature.startswith("lemma=") for feature in vocabulary) == 5
 
@@ -291,7 +291,7 @@ def test_extra_data_is_mixed_by_ratio_and_thinned_by_length(train_file, tmp_path
     gold = read_corpus(train_file, "shallow", None, None).references
     with gzip.open(tmp_path / "extra.gz", "wt") as file:
         file.write(toy.treebank(200, 7) + conllu("1 hoot hoot VERB _ _ 0 root") * 500)
-    extra = ExtraData(tmp_path / "extra.gz", gold, "shallow", 3)
+    extra = ExtraData([tmp_path / "extra.gz"], gold, "shallow", 3)
     assert min(len(each.tree) for each in islice(extra.forever(bool, random.Random(0)), 1500)) > 1
     schedule = Schedule([gold], extra, bool, Settings(treebanks=2))
     assert Counter(number for number, _ in islice(schedule.sentences(1), 400)) == {0: 100, 1: 300}

@@ -63,6 +63,7 @@ def _one_full_form(lemma: str, forms: tuple[str, ...], may_lean: bool) -> str | 
 
 
 class English(Language):
+    commonest_lemmas = "the of that it with not as at by this"
     negation = Word("not", "PART", relation="A1INV")
     negative_lemmas = frozenset(["not", "n't", "never", "no", "nor", "neither", "none", "nothing", "nobody", "non"])
     auxiliary_meanings = MappingProxyType({"will": "Tense=Fut", "would": "Mood=Cnd"})

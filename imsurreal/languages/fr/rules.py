@@ -41,6 +41,7 @@ def _is_indefinite(word: Word) -> bool:
 
 
 class French(Language):
+    commonest_lemmas = "le à être et avoir dans ce pour sur ne"
     perfect_auxiliaries = frozenset(["avoir"])
 
     def spells(self, word: Word) -> bool:

@@ -12,6 +12,8 @@ _FUNCTION_WORDS = ("AUX", "ADP", "PART", "SCONJ")
 
 
 class Japanese(Language):
+    commonest_lemmas = "の する た は を が て に だ と"
+
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         spoken = [words[number] for number in draft.sequence]
         for place, (word, following) in enumerate(pairwise(spoken)):

@@ -7,6 +7,7 @@ from imsurreal.languages.ko.joints import spellings
 
 
 class Korean(Language):
+    commonest_lemmas = "하 이 는 다 을 의 에 고 은 가"
     morpheme_separator = "+"
 
     def morphemes(self, lemma: str, xpos: str) -> Morphemes:

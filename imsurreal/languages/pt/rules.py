@@ -10,6 +10,8 @@ _STUMPS = {"de": "d", "em": "n"}
 
 
 class Portuguese(Romance):
+    commonest_lemmas = "o em um com não ter mais fazer dizer ele"
+
     def joins(self, left: str, right: str, right_word: Word) -> bool | None:
         return True if right_word.upos in ("DET", "PRON") and self.joined(left.lower(), right.lower()) else None
 

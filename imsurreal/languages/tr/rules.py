@@ -4,6 +4,8 @@ from imsurreal.languages.base import Language
 
 
 class Turkish(Language):
+    commonest_lemmas = "ve ol için et yap değil çok gibi ben daha"
+
     def lower(self, text: str) -> str:
         return super().lower(text.replace("I", "ı"))
 
@@ -12,3 +14,7 @@ class Turkish(Language):
 
     def capitalized(self, text: str) -> str:
         return self.upper(text[:1]) + text[1:]
+
+
+class Azerbaijani(Turkish):
+    commonest_lemmas = "və ol üçün et ilə deyil çox kimi mən də"
