@@ -7,6 +7,8 @@
 #   ./run_all.sh UD_German-GSD [OPTION...]   downloads this UD repository, trains, and prints BLEU and the share of
 #                                            blemished sentences; RELEASE and MIRROR choose the release and the server
 #   ./run_all.sh replicate DATA [OPTION...]  reruns the published experiments
+#   ./run_all.sh models DATA [NAME...]       builds the shipped models and their cards in models/, or in --out FOLDER,
+#                                            from the sources of models/recipes.toml that lie under DATA; it resumes
 #   ./run_all.sh test [OPTION...]            runs the tests
 #
 # Models and outputs go to ./runs. PYTHON names the interpreter, and VENV another place for the environment.
@@ -133,6 +135,11 @@ replicate)
   [[ -d ${2-} ]] || fail "replicate needs the folder of the data"
   set_up ""
   imsurreal replicate --data "$2" --out runs/replication "${@:3}"
+  ;;
+models)
+  [[ -d ${2-} ]] || fail "models needs the folder of the data"
+  set_up "[models]"
+  imsurreal build "$root/models/recipes.toml" "${@:2}"
   ;;
 *)
   if [[ -d $1 ]]; then

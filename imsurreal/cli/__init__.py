@@ -25,6 +25,7 @@ COMMANDS = (
     "download",
     "models",
     "info",
+    "build",
     "score",
     "analyze",
     "reorder",

@@ -32,7 +32,7 @@ def treebanks_of(model: Model) -> list[str]:
 
 def model_card(model: Model, name: str) -> str:
     """`name` is what to give `realize -m`."""
-    parts = [f"# {_text(name)}", _summary(model), _usage(model, name), *_data(model.about), *_scores(model)]
+    parts = [f"# {_text(name)}", _summary(model), _usage(model, name), *_data(model), *_scores(model)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -57,12 +57,13 @@ def _usage(model: Model, name: str) -> str:
     return f"    imsurreal realize {source} -m {argument}"
 
 
-def _data(about: dict[str, Any]) -> list[str]:
+def _data(model: Model) -> list[str]:
+    about = model.about
     sources = [("Train", each) for each in about.get("train", ())]
     sources += [("Extra", each) for each in about.get("extra", ())]
     sources += [("Dictionary", each) for each in about.get("dictionaries", ())]
     sources += [("Dev", about["dev"])] if isinstance(about.get("dev"), dict) else []
-    rows = [(use, each.get("file", ""), _size(each), each.get("sha256", "")) for use, each in sources]
+    rows = [(_use(use, each, model), _file(each), _size(each), each.get("sha256", "")) for use, each in sources]
     parts = ["## Data and licence", _table(("Use", "File", "Size", "SHA-256 of its rows"), rows)]
     if licences := about.get("licences"):
         parts.append(f"The model holds words of its data, and is under its licences: {_text(', '.join(licences))}.")
@@ -71,6 +72,15 @@ def _data(about: dict[str, Any]) -> list[str]:
     if credits := about.get("credits"):
         parts += ["The data is the work of:", "\n".join(f"- {_text(credit)}" for credit in credits)]
     return parts
+
+
+def _use(use: str, source: dict[str, Any], model: Model) -> str:
+    is_for_some = 0 < len(source.get("stages", ())) < len(model.stages)
+    return f"{use}, for {', '.join(source['stages'])}" if is_for_some else use
+
+
+def _file(source: dict[str, Any]) -> str:
+    return f"{source['file']} ({source['release']})" if "release" in source else source.get("file", "")
 
 
 def _size(source: dict[str, Any]) -> str:

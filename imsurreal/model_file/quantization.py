@@ -26,3 +26,8 @@ def quantize(matrix: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float16
 def dequantize(codes: NDArray[np.int8], scales: NDArray[np.float16]) -> NDArray[np.float32]:
     """Exact: a code has 7 significant bits and a scale 11, and a 32-bit float holds 24."""
     return codes * scales.astype(np.float32)[:, None]
+
+
+def rounded(array: NDArray[Any]) -> NDArray[Any]:
+    """The array as it comes back from a file of 8 bits."""
+    return dequantize(*quantize(array)) if worth_quantizing(array) else array

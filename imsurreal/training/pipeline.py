@@ -70,12 +70,14 @@ def train(
     credits: Sequence[str] = (),
     dictionary: Sequence[FilePath] | FilePath = (),
     skip_invalid: bool = False,
+    as_part: bool = False,
 ) -> TrainingResult:
     """Train a model and write it to `model_file`. `changes` overrides the recipe's Settings in every stage.
 
     Checkpoints are kept in the folder `model_file`.partial until the end, and the same call resumes from them.
     `licences` and `credits`, of the data, are recorded in the model. `dictionary` names files of known forms.
     With `skip_invalid`, a bad tree in any file gets a warning and is left out.
+    With `as_part`, the stages are to be joined with others, so they need not work by themselves and get no dev BLEU.
     """
     changes = {} if changes is None else changes
     check_changes(changes)
@@ -83,7 +85,7 @@ def train(
     asked = None if tasks is None else in_pipeline_order(tuple(_checked_strings("tasks", tasks)))
     for task in asked or ():
         stage_class(task, chosen.settings(task, changes))
-    if track == "sketch" and asked and not {"expand", "tsp-sketch"} <= set(asked) <= set(chosen.tasks):
+    if track == "sketch" and asked and not as_part and not {"expand", "tsp-sketch"} <= set(asked) <= set(chosen.tasks):
         raise SettingError("a sketch model needs the tasks expand and tsp-sketch, and may have inf, con and write")
     seed = checked_number("seed", seed, int, Range(0))
     jobs = checked_number("jobs", jobs, int, Range(1))
@@ -152,7 +154,8 @@ def train(
             _train_stages(stage_jobs, data, extra, jobs, on_progress)
             trained = {job.task: load_model(job.checkpoint) for job in stage_jobs}
             model = Model([checkpoint.stages[0] for checkpoint in trained.values()], about)
-            model = _score(model, data, chosen.on_trial if asked is None and chosen.on_trial in trained else None)
+            if not as_part:
+                model = _score(model, data, chosen.on_trial if asked is None and chosen.on_trial in trained else None)
             save_model(model, model_file)
         except BaseException:
             best = [checkpoint.stages[0] for job in stage_jobs if (checkpoint := job.load_checkpoint())]
@@ -241,7 +244,7 @@ def _train_stages(
             outcome.result()
 
 
-def _dev_bleus(models: Sequence[Model], dev: Sequence[Reference]) -> list[float]:
+def dev_bleus(models: Sequence[Model], dev: Sequence[Reference]) -> list[float]:
     return [_dev_bleu(model, dev) for model in models]
 
 
@@ -273,7 +276,7 @@ def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
     rivals = [model]
     if on_trial:
         rivals.append(replace(model, stages=[stage for stage in model.stages if stage.task != on_trial]))
-    scores = call_isolated(partial(_dev_bleus, rivals, data.dev))
+    scores = call_isolated(partial(dev_bleus, rivals, data.dev))
     about: dict[str, Any] = dict(model.about)
     winner = 0
     if on_trial:
