@@ -36,7 +36,7 @@ def main() -> None:
     trees = list(imsurreal.read(options.input))[:: options.every]
     language_model = LanguageModel(options.lm)
     plain, judged = imsurreal.load(options.model), imsurreal.load(options.model)
-    judged.judge = LanguageModelJudge(language_model)
+    judged.runner.judge = LanguageModelJudge(language_model)
 
     def one_by_one(tree: imsurreal.Tree) -> None:
         for _, sentence in plain.nbest(tree, CANDIDATES):

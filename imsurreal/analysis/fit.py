@@ -15,7 +15,7 @@ from imsurreal.realizer.checking.knowledge import Knowledge, is_common_word
 from imsurreal.realizer.checking.signs import SignReader
 from imsurreal.realizer.checking.watch import Watch, place_of
 from imsurreal.realizer.realizer import Realizer
-from imsurreal.syntax.word import VERBATIM, Word
+from imsurreal.syntax.word import Word
 from imsurreal.system.files import FilePath
 
 KINDS = ("relation", "feature", "value", "upos", "xpos", "lemma")
@@ -91,7 +91,7 @@ def _unknown_in(word: Word, known: Knowledge) -> Iterator[tuple[str, str]]:
     if known.xpos and word.xpos != "_" and word.xpos not in known.xpos:
         yield "xpos", word.xpos
     for pair in word.features if known.features else ():
-        if pair not in known.features and pair != VERBATIM:
+        if pair not in known.features:
             feature = pair.partition("=")[0]
             yield ("value", pair) if feature in _names(known.features) else ("feature", feature)
     if known.lemmas and is_common_word(word) and not known.knows_lemma(word):

@@ -49,7 +49,8 @@ from imsurreal.system.memory import lasting_objects
     "--keep",
     multiple=True,
     metavar="WHAT",
-    help="Of lists, order, forms; joined by commas. What stays as the rows have it. A FORM of _ marks an edited word.",
+    help="What stays as the rows have it, beside names, lists, capitals and numbers: of lists, order, forms, joined by"
+    " commas. A FORM of _ marks an edited word. With nothing, the tree is read blind.",
 )
 @click.option("--nbest", type=click.IntRange(1, 1000), metavar="K", help="Give up to K ranked sentences for each tree.")
 @click.option("--lm", metavar="MODEL", help="A causal language model, by hub name or folder, chooses among candidates.")

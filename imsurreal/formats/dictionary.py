@@ -15,7 +15,8 @@ from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.features import check_feature
 from imsurreal.formats.rows import one_line
 from imsurreal.formats.unimorph import UNTRANSLATED, from_unimorph
-from imsurreal.syntax.word import UPOS_TAGS, Word, by_name
+from imsurreal.syntax.features import by_name
+from imsurreal.syntax.word import UPOS_TAGS, Word
 from imsurreal.system.files import FilePath, display_name, read_lines
 
 logger = logging.getLogger(__name__)

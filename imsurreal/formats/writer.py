@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from imsurreal.formats.rows import one_line
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.word import VERBATIM, Word
+from imsurreal.syntax.features import feats_column
+from imsurreal.syntax.word import Word
 
 if TYPE_CHECKING:
     from conllu import TokenList
+
+COPIED = "Verbatim=Yes"  # in shared-task rows, the pin of a word whose lemma is its form already
 
 _UD_RELATION = re.compile(r"[a-z]+(:[a-z]+)?")
 _SENT_ID = re.compile(r"^# sent_id = .*", re.MULTILINE)
@@ -44,15 +47,14 @@ def to_token_list(draft: Draft, number: int = 1) -> "TokenList":
             is_root = order[place] == root
             relation = "root" if is_root else _ud_relation(word)
             kept = word.added or word.relation.lower() in (relation, "root", "_")
-            features = sorted((feature for feature in word.features if feature != VERBATIM), key=str.lower)
             tokens.append(
                 Token(
                     id=place + 1,
                     form=_tidy(forms[place]),
-                    lemma="_" if word.form else _tidy(word.lemma),
+                    lemma="_" if order[place] in tree.pins.copied else _tidy(word.lemma),
                     upos=_tidy(word.upos, "_"),
                     xpos=_tidy(word.xpos, "_"),
-                    feats=_tidy("|".join(features), "_") if features else None,
+                    feats=_tidy(feats_column(word.features), "_") if word.features else None,
                     head=0 if is_root else ids[tree.heads[order[place]]],
                     deprel=relation,
                     deps=None,
@@ -114,7 +116,7 @@ def shared_task_rows(draft: Draft, rows: Sequence[int], *, forms: bool, ids: boo
     lines = []
     for number in rows:
         word, place = tree.words[number], places.get(number)
-        features = sorted(word.features, key=str.lower)
+        features = sorted([*word.features, *[COPIED] * (number in tree.pins.copied)], key=str.lower)
         if word.lin:
             features.insert(0, f"lin={word.lin:+d}")
         if ids and place is not None:
@@ -139,13 +141,13 @@ def as_prediction(draft: Draft, number: int) -> str:
 
 
 def ranked(
-    alternatives: Sequence[tuple[float, Draft]], number: int, output_format: str, comments: Sequence[str] = ()
+    alternatives: Sequence[tuple[float, Draft]], number: int, write: Writer, comments: Sequence[str] = ()
 ) -> str:
     """One sentence's alternatives. Lines start with its number, the rank and the score; blocks get comments."""
-    write, parts = OUTPUT_FORMATS[output_format], []
+    parts = []
     for rank, (score, draft) in enumerate(alternatives, 1):
         text = write(draft, number, comments)
-        if output_format in ("text", "tokens"):
+        if write in (OUTPUT_FORMATS["text"], OUTPUT_FORMATS["tokens"]):
             parts.append(f"{number}\t{rank}\t{score:.4f}\t{text}")
         else:
             parts.append(_SENT_ID.sub(rf"\g<0>-{rank}\n# rank = {rank}\n# score = {score:.4f}", text, count=1))

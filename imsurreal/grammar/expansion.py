@@ -23,7 +23,7 @@ from imsurreal.grammar.punctuation import adding
 from imsurreal.grammar.stripping import strip
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.sketch import Expanded
+from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Tree
 
 _LEAST_COUNTS = {"precedes": precedence.LEAST_USES, "set off": 2, **agreement.LEAST_COUNTS}
@@ -68,7 +68,7 @@ class Grammar:
         self._agreement = agreement.Agreement(habits)
         self._precedence = precedence.Precedence(habits, language)
 
-    def expand(self, sketch: Tree) -> Expanded:
+    def expand(self, sketch: Tree) -> Tree:
         """It raises InputError for whatever cannot be said."""
         given, habits = phrases_of(sketch), self.habits
         for phrase in given:
@@ -116,11 +116,13 @@ class Grammar:
         lexicon.add_inherent(phrase, self.habits)
         return wanted
 
-    def _as_tree(self, numbers: dict[Phrase, int], asked: set[Phrase], sent_id: str | None) -> Expanded:
+    def _as_tree(self, numbers: dict[Phrase, int], asked: set[Phrase], sent_id: str | None) -> Tree:
         orders = {
             number: self._precedence.of_domain(head, sorted(head.below, key=numbers.__getitem__), asked=head in asked)
             for head, number in numbers.items()
             if head.below
         }
         heads = [numbers[phrase.head] if phrase.head else -1 for phrase in numbers]
-        return Expanded([phrase.as_word() for phrase in numbers], heads, sent_id, orders)
+        forms = frozenset(number for phrase, number in numbers.items() if phrase.pinned)
+        pins = Pins(domains=orders, copied=forms, exact=forms)
+        return Tree([phrase.as_word() for phrase in numbers], heads, sent_id).with_pins(pins)

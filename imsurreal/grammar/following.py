@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterator
 
 from imsurreal.grammar.subjects import AUXILIARIES, subject_of
 from imsurreal.languages.base import Language
+from imsurreal.syntax.features import as_features, by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.word import Word
 
 Features = dict[str, str]
 
@@ -22,7 +23,7 @@ def followers(tree: Tree, edited: Collection[int], language: Language) -> dict[i
     changed = {}
     for number, offered in [*_modifiers(tree, edited), *_predicates(tree, edited, language), *_copulas(tree, edited)]:
         word = tree.words[number]
-        if number not in edited and word.form is None:
+        if number not in edited and number not in tree.pins.copied:
             own = by_name(word.features)
             features = own | _taken(word, offered)
             if features != own:
@@ -34,7 +35,7 @@ def followers(tree: Tree, edited: Collection[int], language: Language) -> dict[i
 
 def with_features(word: Word, features: Features) -> Word:
     """The word with other features, and so without its XPOS."""
-    return word._replace(xpos="_", features=tuple(sorted(f"{name}={value}" for name, value in features.items())))
+    return word._replace(xpos="_", features=as_features(features))
 
 
 def _taken(word: Word, offered: Features) -> Features:

@@ -1,15 +1,14 @@
 """The tree that expansion works on. Unlike a `Tree`, it can be changed in place."""
 
 from collections.abc import Container, Iterator, Mapping
-from functools import lru_cache
 
 from imsurreal.errors import InputError
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.features import as_features, by_name, split_features
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import VERBATIM, Word, by_name
+from imsurreal.syntax.word import Word
 
 SLIPS = ("Typo", "Abbr", "Style", "Foreign")  # features that tell of one writer's spelling, and not of grammar
-_PINNED = VERBATIM.partition("=")[0]
 
 
 class Phrase:
@@ -19,7 +18,7 @@ class Phrase:
         self.lemma, self.upos = lemma, upos
         self.relabel(relation)
         self.features = dict(features or {})
-        self.pinned = self.features.pop(_PINNED, None) is not None
+        self.pinned = False  # whether it is written as it stands
         self.given = False  # by the input, and not added to it
         self.head: Phrase | None = None
         self.below: list[Phrase] = []  # those of one relation are in the order in which they are said
@@ -85,10 +84,7 @@ class Phrase:
         return " ".join([word.lemma.lower() for word in words])
 
     def as_word(self) -> Word:
-        features = [f"{name}={value}" for name, value in self.features.items()]
-        if self.pinned:
-            features.append(VERBATIM)
-        return Word(self.lemma, self.upos, "_", tuple(sorted(features)), self.relation)
+        return Word(self.lemma, self.upos, "_", as_features(self.features), self.relation)
 
     def cannot(self, what: str, why: str) -> InputError:
         return InputError(f"{what} cannot be said of {self.lemma!r:.40}: {why}")
@@ -104,14 +100,15 @@ def bundle(features: Mapping[str, str], names: Container[str] | None = None) -> 
     return "|".join(sorted([f"{name}={value}" for name, value in features.items() if names is None or name in names]))
 
 
-@lru_cache(maxsize=4096)
 def unbundled(answer: str) -> Mapping[str, str]:
-    return by_name(tuple(answer.split("|"))) if answer else {}
+    return by_name(split_features(answer))
 
 
 def phrases_of(tree: Tree) -> list[Phrase]:
     """Number for number."""
     phrases = [Phrase(word.lemma, word.upos, word.relation, by_name(word.features)) for word in tree.words]
+    for number in tree.pins.copied:
+        phrases[number].pinned = True
     for phrase, head in zip(phrases[1:], tree.heads[1:]):
         phrases[head].attach(phrase).given = True
     return phrases

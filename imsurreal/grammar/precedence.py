@@ -19,7 +19,7 @@ from imsurreal.grammar.questions import ARGUMENTS, has_question_mark, is_wh_phra
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.grammar.verb_chain import is_finite, is_negation, is_verb
 from imsurreal.languages.base import Language
-from imsurreal.syntax.sketch import DomainOrder
+from imsurreal.syntax.pins import DomainOrder
 
 REQUIRED = 1e6  # the cost of breaking a requirement
 LEAST_USES = 5

@@ -1,7 +1,7 @@
 """Finding the word that a predicate agrees with."""
 
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import by_name
 
 SUBJECTS = ("nsubj", "csubj")
 AUXILIARIES = ("aux", "cop")

@@ -1,6 +1,7 @@
 """A deep tree may give a negation as the feature `Polarity=Neg`. The stages know it only as a word."""
 
 from imsurreal.languages.base import Language
+from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Tree, build_tree
 
 _NEGATED = "Polarity=Neg"
@@ -22,4 +23,5 @@ def with_negation_words(tree: Tree, language: Language) -> Tree:
     if not unsaid:
         return tree
     words = [word._replace(features=tuple(each for each in word.features if each != _NEGATED)) for word in tree.words]
-    return build_tree([*words, *[language.negation] * len(unsaid)], [*tree.heads, *unsaid], tree.sent_id)[0]
+    whole, numbers = build_tree([*words, *[language.negation] * len(unsaid)], [*tree.heads, *unsaid], tree.sent_id)
+    return whole.with_pins(Pins(copied=frozenset(numbers[word] for word in tree.pins.copied)))

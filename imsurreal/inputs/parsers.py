@@ -36,6 +36,13 @@ def read_parse(parse: Any) -> ParserOutput | None:
     return None
 
 
+def sentences_of(sources: Any) -> Iterable[Any]:
+    """The sentences of a parser's document. Anything else is a series of sentences already."""
+    if hasattr(sources, "sentences") and hasattr(sources, "num_words"):
+        return sources.sentences
+    return sources.sents if hasattr(type(sources), "sents") else sources
+
+
 def _not_one(source: str, count: int, sentences: str) -> InputError:
     return InputError(f"the {source} has {count} sentences, not one: use realize_all({sentences})")
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, get_args
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.rows import Block, ParsedBlock, parse_block, split_blocks, split_lines
 from imsurreal.inputs.detection import Format, evident_format, likely_format
+from imsurreal.inputs.keep import default_tree
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.inputs.token_lists import parse_object
 from imsurreal.syntax.tree import Tree
@@ -85,8 +86,11 @@ def read_sentences(path: FilePath, file_format: Format | None = None) -> Iterato
 
 
 def read(path: FilePath, file_format: Format | None = None) -> Iterator[Tree]:
-    """Stream the unordered trees of a UD or shared-task file, or with "json" the sketches of a file."""
-    return (sentence.tree for sentence in read_sentences(path, file_format))
+    """Stream the unordered trees of a UD or shared-task file, or with "json" the sketches of a file.
+
+    A UD tree has the pins that `realize` keeps by default.
+    """
+    return map(default_tree, read_sentences(path, file_format))
 
 
 _warned_of_token_lists: set[str] = set()  # a program passes one sentence at a time, and needs telling only once

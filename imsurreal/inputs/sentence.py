@@ -5,7 +5,7 @@ so that a stage is never handed the answer.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -14,9 +14,12 @@ from typing import TYPE_CHECKING
 from imsurreal.errors import InputError
 from imsurreal.formats.columns import DEPREL, DEPS, FEATS, FORM, ID, LEMMA, MISC, UPOS, XPOS
 from imsurreal.formats.rows import ParsedBlock
+from imsurreal.formats.writer import COPIED
 from imsurreal.inputs.detection import Format
 from imsurreal.inputs.goeswith import TYPO, join_pieces
 from imsurreal.syntax.draft import Draft, Reference, Token, spaces_in
+from imsurreal.syntax.features import by_name, split_features
+from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Tree, build_tree
 from imsurreal.syntax.word import ADDED, Word
 
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 _PLACEHOLDER_LEMMAS = ("_", "@card@", "@ord@")
 _MAY_BE_UNDERSCORES = ("PUNCT", "SYM")
+_POINTER = re.compile(r"(lin|original_id|id[0-9]+)(=|$)")
 # Comments that the writer supplies, or that tell of the input's own wording, columns or making.
 _STALE_COMMENT = re.compile(
     r"#\s*(sent_id|text|translit|global\.columns|predicted|spaced|skipped)\s*(=|$)"
@@ -51,7 +55,7 @@ class Sentence:
         self.words: list[Word] = []  # one for each row, as are `forms` and `original_ids`
         self.forms: list[str] = []
         self.original_ids: list[int | None] = []
-        self._pinned: list[int] = []  # the rows that have no lemma to inflect
+        self._copied: set[int] = set()  # the rows that have no lemma to inflect
         self._has_added = False
         is_ud = file_format == "ud"
         form_column, lemma_column = (FORM, LEMMA) if is_ud or parsed.block.columns else (LEMMA, FORM)
@@ -60,11 +64,13 @@ class Sentence:
             if is_ud and lemma in _PLACEHOLDER_LEMMAS:
                 lemma = form
                 if form != "_":
-                    self._pinned.append(index)
+                    self._copied.add(index)
             try:
-                features, lin, original_id = _parse_features(row[FEATS])
+                features, lin, original_id, is_copied = _parse_features(row[FEATS])
             except ValueError as error:
                 raise parsed.error(index, str(error)) from None
+            if is_copied or self._joined.get(row[ID]):
+                self._copied.add(index)
             silent = lemma == "_" and row[UPOS] == "PRON" and relation.isupper()
             self.words.append(Word(lemma, row[UPOS], row[XPOS], features, relation, lin, silent))
             self.forms.append(form)
@@ -82,10 +88,12 @@ class Sentence:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Point at this sentence in any InputError that the block raises."""
+        """Point at this sentence in any InputError that the block raises, and that names no line yet."""
         try:
             yield
         except InputError as error:
+            if error.has_place:
+                raise
             raise self.error(str(error)) from None
 
     @property
@@ -101,38 +109,50 @@ class Sentence:
     @property
     def lacks_lemmas(self) -> bool:
         """Whether this is UD with forms alone."""
-        return bool(self._pinned) and all(row[LEMMA] == "_" for row in self._written.rows)
+        return self.format == "ud" and bool(self._copied) and all(row[LEMMA] == "_" for row in self._written.rows)
 
     @cached_property
     def numbered(self) -> tuple[Tree, list[int]]:
         """The tree of all rows, removed function words included, and each row's number in it."""
         return build_tree(self.words, self.parsed.heads, self.sent_id)
 
+    @cached_property
+    def rows_by_id(self) -> list[int]:
+        ids = [int(row[ID]) for row in self.parsed.rows]
+        return sorted(range(len(ids)), key=ids.__getitem__)
+
     @property
     def tree(self) -> Tree:
-        """The unordered input."""
-        if self._pinned or self._joined:
-            tree = build_tree(self.input_words, self.parsed.heads, self.sent_id)[0]
-        else:
-            tree = self.numbered[0]
-        return Draft(tree).without_added().tree if self._has_added else tree
+        """The unordered input, read blind: neither the order of the rows nor the forms leave a trace."""
+        return self.numbered_input[0].without_added()
+
+    @cached_property
+    def numbered_input(self) -> tuple[Tree, list[int]]:
+        """As `numbered`, for the words as they are to be realized."""
+        if self._joined:
+            return self.numbered_as(self.input_words)
+        tree, numbers = self.numbered
+        return self._with_copied(tree, numbers), numbers
+
+    def numbered_as(self, words: Sequence[Word]) -> tuple[Tree, list[int]]:
+        """The input tree over these words, one for each row."""
+        tree, numbers = build_tree(words, self.parsed.heads, self.sent_id)
+        return self._with_copied(tree, numbers), numbers
 
     @property
     def input_words(self) -> list[Word]:
-        """`words` as they are to be realized: one with no lemma keeps its form, and a joined one is a typo no more.
+        """`words`, among which one that was joined is a typo no more."""
+        return [
+            word._replace(features=tuple(each for each in word.features if each != TYPO))
+            if row[ID] in self._joined
+            else word
+            for word, row in zip(self.words, self.parsed.rows)
+        ]
 
-        The reference has neither change. It pins nothing, so a stage learns to copy a form that stands for its lemma,
-        which is how the shared task's inputs give such a word.
-        """
-        words = list(self.words)
-        for index in self._pinned:
-            words[index] = words[index].verbatim()
-        for index, row in enumerate(self.parsed.rows):
-            if row[ID] in self._joined:
-                features = tuple(feature for feature in words[index].features if feature != TYPO)
-                word = words[index]._replace(features=features)
-                words[index] = word.verbatim() if self._joined[row[ID]] else word
-        return words
+    def _with_copied(self, tree: Tree, numbers: Sequence[int]) -> Tree:
+        """A UD reference has no such pins, so a stage learns to copy a form that stands for its lemma."""
+        copied = frozenset(numbers[row] for row in self._copied)
+        return tree.with_pins(Pins(copied=copied)) if copied else tree
 
     @property
     def draft(self) -> Draft:
@@ -140,8 +160,7 @@ class Sentence:
         declared = (self.parsed.block.comment("predicted") or "").split() if self.format == "sr" else []
         if "order" not in declared:
             return Draft(self.tree)
-        rows = sorted(range(len(self.words)), key=lambda row: int(self.parsed.rows[row][ID]))
-        draft = self.in_order(rows)
+        draft = self.in_order(self.rows_by_id)
         return replace(
             draft,
             forms=draft.forms if "forms" in declared else None,
@@ -186,6 +205,7 @@ class Sentence:
             heard = set(rows)
             words = [word._replace(silent=row not in heard) for row, word in enumerate(self.words)]
             tree, numbers = build_tree(words, self.parsed.heads, self.sent_id)
+        tree = self._with_copied(tree, numbers)
         forms = tuple(self.words[row].lemma if self.forms[row] == "_" else self.forms[row] for row in rows)
         has_forms = any(self.forms[row] != "_" for row in rows) or all(form == "_" for form in forms)
         contractions: list[Token] = []
@@ -201,7 +221,7 @@ class Sentence:
     def _attested_ud(self) -> Draft:
         parsed = self.parsed
         tree, numbers = self.numbered
-        rows = sorted(range(len(numbers)), key=lambda row: (len(parsed.rows[row][ID]), parsed.rows[row][ID]))
+        rows = self.rows_by_id
         place_of = {row: place for place, row in enumerate(rows)}
         miscs = [parsed.rows[row][MISC] for row in rows]
         contractions = [Token(place_of[first], place_of[end - 1] + 1, row[FORM]) for first, end, row in parsed.ranges]
@@ -215,19 +235,13 @@ class Sentence:
 
 
 @lru_cache(maxsize=4096)
-def _parse_features(column: str) -> tuple[tuple[str, ...], int, int | None]:
-    """The morphological features, the `lin=` mark and `original_id`. The pointers `id1`, `id2`... are dropped."""
-    features, lin, original_id = set(), 0, None
-    for pair in column.split("|"):
-        name, _, value = (part.strip() for part in pair.partition("="))
-        if name == "lin":
-            if not re.fullmatch(r"[+-]?0*[1-9][0-9]{0,5}", value):
-                raise ValueError(f"lin= takes a signed number other than 0, such as -1 or +2, not {value!r}")
-            lin = int(value)
-        elif name == "original_id":
-            if not re.fullmatch(r"[0-9]{1,9}", value):
-                raise ValueError(f"original_id= takes a number, not {value!r}")
-            original_id = int(value)
-        elif name not in ("", "_") and not re.fullmatch(r"id[0-9]+", name):
-            features.add(f"{name}={value}" if value else name)
-    return tuple(sorted(features)), lin, original_id
+def _parse_features(column: str) -> tuple[tuple[str, ...], int, int | None, bool]:
+    """The morphological features, the `lin=` mark, `original_id`, and whether the lemma is to be copied."""
+    pairs = split_features(column)
+    lin, original_id = by_name(pairs).get("lin"), by_name(pairs).get("original_id")
+    if lin is not None and not re.fullmatch(r"[+-]?0*[1-9][0-9]{0,5}", lin):
+        raise ValueError(f"lin= takes a signed number other than 0, such as -1 or +2, not {lin!r}")
+    if original_id is not None and not re.fullmatch(r"[0-9]{1,9}", original_id):
+        raise ValueError(f"original_id= takes a number, not {original_id!r}")
+    features = tuple(pair for pair in pairs if pair != COPIED and not _POINTER.match(pair))
+    return features, int(lin or 0), None if original_id is None else int(original_id), COPIED in pairs

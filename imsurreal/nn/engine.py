@@ -24,6 +24,10 @@ finally:
     os.close(_standard_error)
 
 GRAPH_LOCK = threading.RLock()  # a process has one computation graph
+if hasattr(os, "register_at_fork"):  # or a child would inherit the lock from a thread that it does not have
+    os.register_at_fork(
+        before=GRAPH_LOCK.acquire, after_in_parent=GRAPH_LOCK.release, after_in_child=GRAPH_LOCK.release
+    )
 
 try:
     import imsurreal.nn.native as native

@@ -1,41 +1,35 @@
-"""Runs a model's stages in turn."""
+"""The public face of a model: it admits an input as a draft with pins, and hands it to a strategy."""
 
 import logging
-import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
-
-import numpy as np
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import Dictionary, read_dictionaries
-from imsurreal.inputs.keep import Keep, Kept, checked_keep
+from imsurreal.inputs.keep import Keep, Kept, blind, checked_keep, default_tree
 from imsurreal.inputs.negation import with_negation_words
+from imsurreal.inputs.parsers import sentences_of
 from imsurreal.inputs.reader import from_token_list
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.languages import language_rules
-from imsurreal.languages.moses import moses_spaces
 from imsurreal.model_file import Model, load_model
 from imsurreal.nn.weights import Weights
+from imsurreal.realizer import strategies
 from imsurreal.realizer.checking.watch import TreeWatch
-from imsurreal.realizer.language_model.judge import (
-    DEFAULT_WEIGHT,
-    OPTIONS,
-    RERANKED,
-    LanguageModelJudge,
-    checked_weight,
-)
-from imsurreal.realizer.strategies import chained_alternatives
+from imsurreal.realizer.language_model.judge import DEFAULT_WEIGHT, LanguageModelJudge, checked_weight
+from imsurreal.realizer.runner import Runner
+from imsurreal.realizer.strategies import Result
 from imsurreal.realizer.vote import majority
 from imsurreal.settings import Range, checked_number
 from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part, Stage
 from imsurreal.stages.order.base import Order
 from imsurreal.stages.order.distribution import Likelihood
+from imsurreal.stages.order.placing import pinned_order
 from imsurreal.stages.order.tsp import TspOrder
+from imsurreal.syntax.decisions import Scored
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.sketch import Sketch
@@ -53,103 +47,111 @@ Source: TypeAlias = "Tree | Draft | TokenList | Sentence | Parse | dict[str, Any
 
 log = logging.getLogger(__name__)
 
-_CANDIDATES_PER_RESULT = 20  # orders that are tried for each sentence asked for; equal siblings give repeats
 _TEMPERATURES = Range(1e-6, 1e6)  # a lower one would drown the probabilities in rounding errors
-
-
-def _only_spaces(stage: Stage) -> bool:
-    return stage.supplies == {Part.SPACES}
-
-
-def _ranks_orders(stage: Stage) -> bool:
-    return stage.offers_alternatives and Part.ORDER in stage.supplies
+_RIGHT_MODEL = {
+    "sketch": "use a sketch model, such as en-sketch, or train one with --track sketch",
+    "deep": "use a deep model, such as en-deep, or train one with --track deep",
+    "shallow": "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`",
+}
+_HELD_IN = {Part.FORMS: "forms", Part.CONTRACTIONS: "contractions", Part.SPACES: "spaces"}
 
 
 class Realizer:
-    """Turns trees into sentences. Get one from `load`."""
+    """Turns trees into sentences. Get one from `load`.
+
+    `keep` names what stays as the rows of a parsed sentence have it, beyond its names, lists, capitals and numbers:
+    "lists", "order", "forms". With "nothing", not even those do. Without `spaced` the work stops at the tokens.
+    """
 
     def __init__(self, model: Model, name: str = "the model") -> None:
         self.name = name
         self.track: Track = model.about["track"]
         self.language: str | None = model.about["language"]
         self.watch: TreeWatch | None = None  # warns if the input does not fit the model
-        self.judge: LanguageModelJudge | None = None  # chooses among the stages' alternatives
+        self._known_features = frozenset(model.about.get("seen", {}).get("features", ()))
         try:
             self.stages: list[tuple[str, Stage]] = [
-                (
-                    saved.task,
-                    stage_class(saved.task, saved.settings)(Weights(saved.weights), saved.settings, saved.tables),
-                )
-                for saved in model.stages
+                (each.task, stage_class(each.task, each.settings)(Weights(each.weights), each.settings, each.tables))
+                for each in model.stages
             ]
         except (ValueError, KeyError) as error:
             raise InputError(f"{name} is damaged: {error}") from None
-        match self.stages:
-            case [(_, Order() as orderer), ("swap", swap), *_]:
-                orderer.swap = swap
-        self.expansion: Expansion | None = None  # of a sketch model: it makes the tree that `stages` start from
-        if self.track == "sketch":
-            opening = [(stage.track, stage.supplies) for _, stage in self.stages[:2]]
-            if opening != [("sketch", {Part.TREE}), ("sketch", {Part.ORDER})]:
-                raise InputError(f"{name} lacks stages that a sketch needs: finish its training")
-            self.expansion = cast("Expansion", self.stages.pop(0)[1])
+        self.runner = Runner(self.stages, self.language)
+        if self.track == "sketch" and (self.runner.needs or not self.expansion or len(self.stages) == 1):
+            raise InputError(f"{name} lacks stages that a sketch needs: finish its training")
+
+    @property
+    def expansion(self) -> "Expansion | None":
+        """The first stage of a sketch model."""
+        _, first = self.stages[0]
+        return cast("Expansion", first) if Part.TREE in first.supplies else None
 
     def realize(self, source: Source, *, spaced: bool = True, keep: Kept = ()) -> Draft:
-        """The sentence. Without `spaced` it stops at the tokens, which saves time.
-
-        `keep` names what stays as the rows of a parsed sentence have it: "lists", "order", "forms".
-        """
         return self.realize_all([source], spaced=spaced, keep=keep)[0]
 
     def realize_all(self, sources: Iterable[Source], *, spaced: bool = True, keep: Kept = ()) -> list[Draft]:
-        """As `realize` for each, but faster: a stage takes every sentence while it is in the CPU's cache."""
-        if kept := checked_keep(keep):
-            edits = [self.edit(source, kept) for source in sources]
-            if kept != {Keep.LISTS}:
-                return list(map(self._rewritten, edits))
-            sources = [edit.tree for edit in edits]
-        drafts = [self.admit(source) for source in sources]
-        for place, (_, stage) in enumerate(self.stages):
-            if spaced or not _only_spaces(stage):
-                drafts = [self._step(place, draft) for draft in drafts]
-        return [self._finish(draft, [], spaced) for draft in drafts]
+        """As `realize` for each, but faster. It also takes a parser's whole document."""
+        return [result.sentence for result in self.best(sources, spaced=spaced, keep=keep)]
 
-    def edit(self, source: Source, keep: Kept) -> "Edit":
-        """The rows of a parsed sentence, with what is to be kept of them."""
-        from imsurreal.inputs.edit import Edit
+    def nbest(self, source: Source, count: int, *, spaced: bool = True, keep: Kept = ()) -> list[Scored]:
+        """Up to `count` different sentences, of which the first is that of `realize`.
 
-        if self.track != "shallow":
-            raise SettingError(
-                f"only a shallow model can keep what the rows say, and {self.name} is a {self.track} one"
-            )
-        if Keep.LISTS in (kept := checked_keep(keep)) and not self.stages[0][1].settings.marks:
-            raise SettingError(f"{self.name} was trained to ignore lin= marks, so it cannot keep lists")
-        if isinstance(source, dict) or (isinstance(source, Sentence) and source.format == "json"):
-            raise InputError("a sketch has no rows to keep: its lists and forms always stand")
-        if isinstance(source, Tree | Draft):
-            raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
-        sentence = source if isinstance(source, Sentence) else from_token_list(source)
-        return Edit(sentence, kept, language_rules(self.language))
+        A score is the order's, less what the function words and forms are behind the best ones.
+        """
+        return [(each.score, each.sentence) for each in self.several_best(source, count, spaced=spaced, keep=keep)]
 
-    def _rewritten(self, edit: "Edit") -> Draft:
-        from imsurreal.stages.pinned import rewritten
+    def sample(
+        self,
+        source: Source,
+        count: int,
+        *,
+        temperature: float = 1.0,
+        seed: int = 1,
+        spaced: bool = True,
+        keep: Kept = (),
+    ) -> list[Scored]:
+        """`count` sentences whose orders are drawn independently, each with the log-probability of its draw."""
+        results = self.drawn(source, count, temperature=temperature, seed=seed, spaced=spaced, keep=keep)
+        return [(each.score, each.sentence) for each in results]
 
-        self.admit(Draft(edit.tree, tuple(edit.row_order) if Keep.ORDER in edit.keep else None))
-        return rewritten(edit, self._supply, language_rules(self.language))
-
-    def _supply(self, part: Part, draft: Draft, earlier: Mapping[int, str] | None = None) -> Draft:
-        """The work of the stages that supply one part. For `earlier`, see `Stage.revise`."""
-        for place, (_, stage) in enumerate(self.stages):
-            if part in stage.supplies:
-                draft = stage.revise(draft, earlier) if earlier and not self.judge else self._step(place, draft)
-        return self._finish(draft, [], spaced=part is Part.SPACES)
+    def trace(self, source: Source, *, keep: Kept = ()) -> list[tuple[str, Draft]]:
+        """The sentence after each stage."""
+        return self.steps_of(self.best([source], keep=keep)[0])
 
     def run(self, source: Source) -> Draft:
         """The model's own stages and no more: unlike `realize`, it does not fall back on Moses for spacing."""
-        draft = self.admit(source)
-        for place in range(len(self.stages)):
-            draft = self._step(place, draft)
-        return draft
+        own = [step for step in self.runner.steps if step.stage]
+        return strategies.best(self.runner, own, [self.admit(source)])[0].sentence
+
+    def order(self, source: Source, *, keep: Kept = ()) -> Draft:
+        """The work of the ordering stages alone."""
+        ordering = list(takewhile(lambda step: step.supplies & {Part.TREE, Part.ORDER}, self.runner.steps))
+        return strategies.best(self.runner, ordering, [self.admit(source, keep)])[0].sentence
+
+    def best(self, sources: Iterable[Source], *, spaced: bool = True, keep: Kept = ()) -> list[Result]:
+        keep = checked_keep(keep)
+        drafts = [self.admit(source, keep) for source in sentences_of(sources)]
+        return strategies.best(self.runner, self.runner.route(spaced=spaced), drafts)
+
+    def several_best(self, source: Source, count: int, *, spaced: bool = True, keep: Kept = ()) -> list[Result]:
+        count, route = checked_number("count", count, int, Range(1)), self.runner.route(spaced=spaced)
+        if self.runner.judge:  # it reads whole sentences
+            route = self.runner.steps
+        return strategies.several_best(self.runner, route, self.admit(source, keep), count)
+
+    def drawn(
+        self, source: Source, count: int, *, temperature: float, seed: int, spaced: bool = True, keep: Kept = ()
+    ) -> list[Result]:
+        count, seed = checked_number("count", count, int, Range(0)), checked_number("seed", seed, int, Range(0))
+        temperature = checked_number("temperature", temperature, float, _TEMPERATURES)
+        self._crf()
+        draft = self.admit(source, keep)
+        return strategies.drawn(self.runner, self.runner.route(spaced=spaced), draft, count, temperature, seed)
+
+    def steps_of(self, result: Result) -> list[tuple[str, Draft]]:
+        """Each stage's task and its draft, for a result that was spaced."""
+        steps = zip(self.runner.steps, result.trail[1:])
+        return [(step.task, draft) for step, draft in steps if step.task and draft.order is not None]
 
     def stage_scores(self, references: Sequence[Reference]) -> dict[str, tuple[str, float]]:
         """Each stage's measure and score with all earlier stages gold, as in the paper's tables 3 and 4."""
@@ -160,45 +162,9 @@ class Realizer:
             scores[task] = stage.measure, stage.score(usable)
         return scores
 
-    def trace(self, source: Source) -> list[tuple[str, Draft]]:
-        """The sentence after each stage."""
-        draft, steps = self.admit(source), []
-        for place, (task, _) in enumerate(self.stages):
-            draft = self._step(place, draft)
-            steps.append((task, draft))
-        return steps + ([("moses", self._finish(draft, [], True))] if draft.spaces is None else [])
-
-    def order(self, source: Source) -> Draft:
-        """The work of the ordering stages alone."""
-        ordering = list(takewhile(lambda entry: Part.ORDER in entry[1].supplies, self.stages))
-        return self._finish(self.admit(source), ordering, False)
-
     def order_score(self, draft: Draft) -> float:
         """What the ordering model makes of a draft's order; higher is better."""
         return self._orderer().order_score(draft)
-
-    def nbest(self, source: Source, count: int, *, spaced: bool = True) -> list[tuple[float, Draft]]:
-        """Up to `count` different sentences, best first.
-
-        A score is the order's, less what the function words and forms are behind the best ones for that order.
-        """
-        if self.judge is None:
-            return self._best_sentences(source, count, spaced)
-        return self.judge.rerank(self._best_sentences(source, max(count, RERANKED), True))[:count]
-
-    def sample(
-        self, source: Source, count: int, *, temperature: float = 1.0, seed: int = 1, spaced: bool = True
-    ) -> list[tuple[float, Draft]]:
-        """`count` sentences whose orders are drawn independently, each with the log-probability of its draw."""
-        count, seed = checked_number("count", count, int, Range(0)), checked_number("seed", seed, int, Range(0))
-        temperature = checked_number("temperature", temperature, float, _TEMPERATURES)
-        orderer, draft = self._crf(), self.admit(source)
-        distribution = orderer.distribution(draft, temperature)
-        # Trees draw apart from each other, and each draws the same wherever it stands in a file.
-        random = np.random.default_rng([seed, zlib.crc32(ascii((draft.tree.words, draft.tree.heads)).encode())])
-        draws, later = [distribution.sample(random) for _ in range(count)], self._after_order()
-        finished = {ordered: self._finish(ordered, later, spaced) for ordered in {ordered for _, ordered in draws}}
-        return [(log_probability, finished[ordered]) for log_probability, ordered in draws]
 
     def likelihood(self, sentence: "Draft | TokenList") -> Likelihood:
         """The probability of a sentence's order, and the entropy of its tree's orders."""
@@ -213,32 +179,55 @@ class Realizer:
         projective = order == projective_order(given.tree, order)
         return Likelihood(distribution.log_probability(order), distribution.entropy, distribution.exact, projective)
 
-    def admit(self, source: Source) -> Draft:
-        """The input as a draft, if this model can work on it."""
-        if isinstance(source, dict):
-            source = Sketch.of(source)
-        if not isinstance(source, Tree | Draft):
-            source = source.draft if isinstance(source, Sentence) else from_token_list(source).tree
-        draft = Draft(source) if isinstance(source, Tree) else source
-        track = draft.tree.track
-        if track not in (None, self.track):
-            if track == "sketch":
-                advice = "use a sketch model, such as en-sketch, or train one with --track sketch"
-            elif track == "deep":
-                advice = "use a deep model, such as en-deep, or train one with --track deep"
-            else:
-                advice = "use a shallow model, such as en or fr, or convert the input with `prepare --track deep`"
-            raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {advice}")
-        if self.expansion:
-            return self.expansion.apply(draft)
-        if self.watch:
+    def edit(self, source: Source, keep: Kept) -> "Edit":
+        """The rows of a parsed sentence, with the pins that keep these of them."""
+        from imsurreal.inputs.edit import Edit
+
+        if self.track != "shallow":
+            raise SettingError(
+                f"only a shallow model can keep what the rows say, and {self.name} is a {self.track} one"
+            )
+        if Keep.LISTS in (kept := checked_keep(keep)) and not self.stages[0][1].settings.marks:
+            raise SettingError(f"{self.name} was trained to ignore lin= marks, so it cannot keep lists")
+        if isinstance(source, dict) or (isinstance(source, Sentence) and source.format == "json"):
+            raise InputError("a sketch has no rows to keep: its lists and forms always stand")
+        if isinstance(source, Tree | Draft):
+            raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
+        sentence = source if isinstance(source, Sentence) else from_token_list(source)
+        return Edit(sentence, kept, language_rules(self.language), self._known_features)
+
+    def admit(self, source: Source, keep: Kept = ()) -> Draft:
+        """The input as a draft with pins, if this model can work on it."""
+        draft = self._as_draft(source, checked_keep(keep) if keep else frozenset())
+        if (track := draft.tree.track) and track != self.track:
+            raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {_RIGHT_MODEL[track]}")
+        if self.watch and not self.expansion:
             self.watch(draft.tree)
-        if self.stages[0][1].starts_from_tree():
+        if Part.ORDER not in self.runner.needs:
             tree = draft.tree if draft.order is None else draft.tree.without_added()
-            return Draft(with_negation_words(tree, language_rules(self.language)) if self.track == "deep" else tree)
-        if draft.order is None:
-            raise InputError(f"{self.name} has no ordering stage: give it the output of `pred` with one that has")
+            draft = Draft(with_negation_words(tree, language_rules(self.language)) if self.track == "deep" else tree)
+        elif draft.order is None:
+            if not pinned_order(draft.tree):
+                raise InputError(f"{self.name} has no ordering stage: give it the output of `pred` with one that has")
+            draft = Draft(draft.tree, pinned_order(draft.tree))
+        for part in self.runner.needs & _HELD_IN.keys():
+            if getattr(draft, _HELD_IN[part]) is None:
+                raise InputError(f"{self.name} needs {_HELD_IN[part]}, which none of its stages gives: see `pred`")
         return draft
+
+    def _as_draft(self, source: Source, keep: frozenset[Keep]) -> Draft:
+        if keep - {Keep.NOTHING}:
+            return Draft(self.edit(source, keep).tree)
+        if isinstance(source, dict):
+            return Draft(Sketch.of(source))
+        if isinstance(source, Tree):
+            source = Draft(source)
+        if isinstance(source, Draft):
+            return replace(source, tree=blind(source.tree)) if keep else source
+        if isinstance(source, Sentence) and source.format != "ud":
+            return source.draft
+        sentence = source if isinstance(source, Sentence) else from_token_list(source)
+        return Draft(sentence.tree if keep else default_tree(sentence))
 
     def obey(self, dictionary: Dictionary) -> None:
         """Let these forms overrule the model's from now on."""
@@ -247,49 +236,16 @@ class Realizer:
             raise SettingError(f"{self.name} does not inflect, so it has no use for a dictionary")
 
     def _orderer(self) -> Order:
-        _, stage = self.stages[0]
-        if not stage.starts_from_tree() or not isinstance(stage, Order):
-            raise InputError(f"{self.name} has no ordering stage")
-        return stage
+        for _, stage in self.stages:
+            if stage.starts_from_tree() and isinstance(stage, Order):
+                return stage
+        raise InputError(f"{self.name} has no ordering stage")
 
     def _crf(self) -> TspOrder:
         stage = self._orderer()
-        if not (isinstance(stage, TspOrder) and stage.settings.global_loss and not stage.whole):
+        if not (isinstance(stage, TspOrder) and stage.gives_probabilities):
             raise SettingError(f"{self.name} gives no probabilities: they need the task tsp of the recipe default")
         return stage
-
-    def _after_order(self) -> list[tuple[str, Stage]]:
-        """The stages that finish a chosen order. One that ranks orders of its own would undo the choice."""
-        return [(task, stage) for task, stage in self.stages[1:] if not _ranks_orders(stage)]
-
-    def _best_sentences(self, source: Source, count: int, spaced: bool) -> list[tuple[float, Draft]]:
-        orders = self._orderer().alternatives(self.admit(source), 2 * count)
-        later = [stage for _, stage in self._after_order() if spaced or not _only_spaces(stage)]
-        found: dict[tuple[str, ...], tuple[float, Draft]] = {}
-        for score, draft in islice(chained_alternatives(orders, later, count), count * _CANDIDATES_PER_RESULT):
-            found.setdefault(tuple(draft.tokens), (score, self._finish(draft, [], spaced)))
-            if len(found) == count:
-                break
-        return list(found.values())
-
-    def _step(self, place: int, draft: Draft) -> Draft:
-        """One stage's work. The judge has a say in it, unless a later stage would do that work anew."""
-        _, stage = self.stages[place]
-        if self.judge is None or not stage.offers_alternatives:
-            return stage.apply(draft)
-        later = self.stages[place + 1 :]
-        if _ranks_orders(stage) and any(_ranks_orders(each) for _, each in later):
-            return stage.apply(draft)
-        finish = partial(self._finish, stages=later, spaced=True)
-        return self.judge.choose(stage.decisions(draft, OPTIONS), finish, stage.sure_margin)
-
-    def _finish(self, draft: Draft, stages: Sequence[tuple[str, Stage]], spaced: bool) -> Draft:
-        for _, stage in stages:
-            if spaced or not _only_spaces(stage):
-                draft = stage.apply(draft)
-        if spaced and draft.spaces is None:
-            return replace(draft, spaces=moses_spaces(draft.tokens, self.language))
-        return draft
 
     def add_scores_of(self, others: "Sequence[Realizer]") -> None:
         """Search over the sum of several models' TSP scores. The later stages stay this model's."""
@@ -316,7 +272,7 @@ class Ensemble:
         return self.realize_all([source], spaced=spaced, keep=keep)[0]
 
     def realize_all(self, sources: Iterable[Source], *, spaced: bool = True, keep: Kept = ()) -> list[Draft]:
-        sources, keep = list(sources), checked_keep(keep)
+        sources, keep = list(sentences_of(sources)), checked_keep(keep)
         by_sentence = zip(*(member.realize_all(sources, spaced=spaced, keep=keep) for member in self.members))
         return [drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])] for drafts in by_sentence]
 
@@ -339,7 +295,7 @@ def load(
     realizer.watch = TreeWatch(saved, str(model))
     if users_forms := read_dictionaries(dictionary):
         realizer.obey(users_forms)
-    realizer.judge = _load_judge(lm, lm_weight)
+    realizer.runner.judge = _load_judge(lm, lm_weight)
     return realizer
 
 
@@ -372,5 +328,5 @@ def load_ensemble(
         first.add_scores_of(others)
     judge = _load_judge(lm, lm_weight)
     for member in members:
-        member.judge = judge
+        member.runner.judge = judge
     return Ensemble(members) if others and not sum_scores else first

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from imsurreal.errors import SettingError
-from imsurreal.formats.writer import OUTPUT_FORMATS, ranked
-from imsurreal.inputs.keep import Keep
+from imsurreal.formats.writer import OUTPUT_FORMATS, Writer, ranked
+from imsurreal.inputs.keep import Keep, Kept
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.realizer.checking.signs import SignReader, Signs
 from imsurreal.realizer.checking.watch import place_of
@@ -16,7 +16,9 @@ from imsurreal.syntax.draft import Draft
 from imsurreal.system.files import FilePath
 
 if TYPE_CHECKING:
-    from imsurreal.realizer.realizer import Ensemble, Realizer
+    from imsurreal.inputs.edit import Edit
+    from imsurreal.realizer.realizer import Ensemble, Realizer, Source
+    from imsurreal.realizer.strategies import Result
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,8 @@ class Renderer:
     def __post_init__(self) -> None:
         if (self.nbest or self.sample or self.trace) and len(self.models) > 1 and not self.sum_scores:
             raise SettingError("--sample, --nbest and --trace need one model, or --sum-scores")
-        if self.sample and (self.nbest or self.trace or self.lm is not None):
-            raise SettingError("--sample draws orders at random, so it does not go with --nbest, --trace or --lm")
-        if self.keep - {Keep.LISTS} and (self.nbest or self.sample or self.trace):
-            raise SettingError("--keep order and --keep forms do not go with --nbest, --sample or --trace")
+        if self.sample and self.nbest:
+            raise SettingError("--sample draws orders at random, so it does not go with --nbest")
         if self.sum_scores and len(self.models) < 2:
             raise SettingError("--sum-scores needs several models")
 
@@ -81,36 +81,44 @@ class Renderer:
 
     def __call__(self, sentences: Sequence[Sentence | None], first: int = 1) -> str:
         """The output for sentences numbered from `first`. None stands for one that is skipped."""
-        from imsurreal.realizer.realizer import Realizer
-
-        realizer, spaced = self.load(), self.to in ("text", "conllu")
         given = {number: sentence for number, sentence in enumerate(sentences, first) if sentence is not None}
-        comments = {number: sentence.comments for number, sentence in given.items()} if self.to == "conllu" else {}
-        numbers = range(first, first + len(sentences))
-        if (self.nbest or self.sample) and isinstance(realizer, Realizer):
-            lists = {number: self._several(realizer, self._input(each), spaced) for number, each in given.items()}
-            outputs = [ranked(lists.get(number, []), number, self.to, comments.get(number, ())) for number in numbers]
-        else:
-            realized = dict(zip(given, realizer.realize_all(given.values(), spaced=spaced, keep=self.keep)))
-            outputs = [self._written(given.get(n), realized.get(n), n, comments.get(n, ())) for n in numbers]
-        if self.trace and isinstance(realizer, Realizer):
-            for number, sentence in given.items():
-                for task, step in realizer.trace(self._input(sentence)):
-                    print(number, task, step.text, sep="\t", file=sys.stderr)
+        keeps_rows = bool(self.keep - {Keep.NOTHING})
+        edits = {number: self._first.edit(each, self.keep) for number, each in given.items()} if keeps_rows else {}
+        sources = [edit.tree for edit in edits.values()] if keeps_rows else list(given.values())
+        results = dict(zip(given, self._results(sources, () if keeps_rows else self.keep)))
+        outputs = []
+        for number in range(first, first + len(sentences)):
+            write: Writer = OUTPUT_FORMATS[self.to]
+            comments = given[number].comments if self.to == "conllu" and number in given else []
+            if self.to == "conllu" and number in edits:
+                write = partial(_with_kept_columns, edits[number])
+            scored = [(result.score, result.sentence) for result in results.get(number, [])]
+            if self.nbest or self.sample:
+                outputs.append(ranked(scored, number, write, comments))
+            else:
+                outputs.append(write(scored[0][1] if scored else None, number, comments))
+            for result in results.get(number, []) if self.trace else ():
+                for task, draft in self._first.steps_of(result):
+                    print(number, task, draft.text, sep="\t", file=sys.stderr)
         return "".join(outputs)
 
-    def _input(self, sentence: Sentence) -> Draft:
-        return Draft(self._first.edit(sentence, self.keep).tree) if self.keep == {Keep.LISTS} else sentence.draft
+    def _results(self, sources: "Sequence[Source]", keep: Kept) -> "list[list[Result]]":
+        """For each source."""
+        from imsurreal.realizer.strategies import Result
 
-    def _written(self, sentence: Sentence | None, draft: Draft | None, number: int, comments: Sequence[str]) -> str:
-        if sentence is None or draft is None or not self.keep or self.to != "conllu":
-            return OUTPUT_FORMATS[self.to](draft, number, comments)
-        from imsurreal.inputs.kept_columns import edited_token_list
-
-        tokens = edited_token_list(self._first.edit(sentence, self.keep), draft, number)
-        return "".join(f"{comment}\n" for comment in comments) + tokens.serialize()
-
-    def _several(self, realizer: "Realizer", draft: Draft, spaced: bool) -> list[tuple[float, Draft]]:
+        realizer, spaced = self._first, self.trace or self.to in ("text", "conllu")
         if self.sample:
-            return realizer.sample(draft, self.sample, temperature=self.temperature, seed=self.seed, spaced=spaced)
-        return realizer.nbest(draft, self.nbest or 1, spaced=spaced)
+            draw = partial(realizer.drawn, temperature=self.temperature, seed=self.seed, spaced=spaced, keep=keep)
+            return [draw(source, self.sample) for source in sources]
+        if self.nbest:
+            return [realizer.several_best(source, self.nbest, spaced=spaced, keep=keep) for source in sources]
+        if self.load() is realizer:
+            return [[result] for result in realizer.best(sources, spaced=spaced, keep=keep)]
+        return [[Result((winner,))] for winner in self.load().realize_all(sources, spaced=spaced, keep=keep)]
+
+
+def _with_kept_columns(edit: "Edit", draft: Draft | None, number: int, comments: Sequence[str] = ()) -> str:
+    from imsurreal.inputs.kept_columns import edited_token_list
+
+    assert draft
+    return "".join(f"{comment}\n" for comment in comments) + edited_token_list(edit, draft, number).serialize()

@@ -16,7 +16,6 @@ from imsurreal.scoring.outputs import Output, read_in_step
 from imsurreal.scoring.retokenize import is_running_text, retokenize
 from imsurreal.scoring.word_accuracy import WordAccuracy, analyses_in, word_accuracies
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.word import VERBATIM
 from imsurreal.system.files import FilePath, display_name
 
 logger = logging.getLogger(__name__)
@@ -196,8 +195,8 @@ def _texts(outputs: Sequence[Output], running: bool) -> list[str] | None:
 
 
 def _comparable(draft: Draft) -> Draft:
-    """The draft without the features by which `Sentence.input_words` differ from the reference's."""
-    words, ignored = draft.tree.words, {TYPO, VERBATIM}
+    """The draft without the feature by which `Sentence.input_words` differ from the reference's."""
+    words, ignored = draft.tree.words, {TYPO}
     if all(ignored.isdisjoint(word.features) for word in words):
         return draft
     return draft.with_words([word._replace(features=tuple(sorted(set(word.features) - ignored))) for word in words])

@@ -1,9 +1,8 @@
 """What every stage can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import islice
 from typing import Any, ClassVar
 
 from imsurreal.formats.dictionary import Dictionary
@@ -36,7 +35,7 @@ class Part(Enum):
 class Stage(ABC):
     needs: ClassVar[frozenset[Part]] = frozenset({Part.ORDER})
     supplies: ClassVar[frozenset[Part]] = frozenset()
-    offers_alternatives: ClassVar[bool] = False  # whether `alternatives` gives more than the best result
+    ranks_orders: ClassVar[bool] = False  # whether it orders the words anew, whatever order they had
     sure_margin: ClassVar[float] = 5.0  # a judge does not read an option whose score is further behind
     track: ClassVar[Track | None] = None  # if it has work in one track only
     learns_from_dictionary: ClassVar[bool] = False  # whether `with_dictionary` does anything
@@ -101,29 +100,29 @@ class Stage(ABC):
     def score(self, references: Sequence[Reference]) -> float:
         """How well the stage does alone, from 0 to 100."""
 
-    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
-        """Results with their scores, best first. `count` is about as many as the caller will look at."""
-        yield 0.0, self.apply(draft)
-
     def decisions(self, draft: Draft, count: int) -> Decisions:
-        """The alternatives as decisions of up to `count` options each. A judge gains most from many small ones."""
-        scores, drafts = zip(*islice(self.alternatives(draft, count), count))
-        return Decisions([[score - scores[0] for score in scores]], lambda options: drafts[options[0]])
+        """As `predict`, with up to `count` options for each decision. A judge gains most from many small ones."""
+        return Decisions.settled(self.predict(draft))
+
+    def precede(self, later: "Sequence[Stage]") -> None:
+        """Hear which stages follow this one in its model."""
+        return
 
     def visible(self, draft: Draft) -> Draft:
         """The draft without what the settings hide from the stage."""
         return draft if self.settings.marks else without_marks(draft)
 
-    def apply(self, draft: Draft) -> Draft:
+    def offer(self, draft: Draft, count: int) -> Decisions:
+        """The stage's decisions, from a graph of their own."""
         if draft.order == ():
-            return draft
+            return Decisions.settled(draft)
         with GRAPH_LOCK:
             dy.renew_cg()
-            return self.predict(self.visible(draft))
+            given = self.visible(draft)
+            return self.decisions(given, count) if count > 1 else Decisions.settled(self.predict(given))
 
-    def revise(self, draft: Draft, earlier: Mapping[int, str]) -> Draft:
-        """As `apply`, for an edited sentence. `earlier` has the forms that some words had before, by their numbers."""
-        return self.apply(draft)
+    def apply(self, draft: Draft) -> Draft:
+        return self.offer(draft, 1).best
 
     def outcomes(self, references: Sequence[Reference]) -> list[Draft]:
         return [self.apply(self.given(reference)) for reference in references]

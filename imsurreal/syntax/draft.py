@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Tree, build_tree
 from imsurreal.syntax.word import Word
 
@@ -75,6 +76,9 @@ class Draft:
     def with_words(self, words: Sequence[Word]) -> "Draft":
         """The same sentence over a tree in which `words` replace the present ones, number for number."""
         return replace(self, tree=self.tree.with_words(words))
+
+    def with_pins(self, pins: Pins) -> "Draft":
+        return replace(self, tree=self.tree.with_pins(pins))
 
     def without_added(self) -> "Draft":
         """The deep tree and its order, as they were before function words were added."""

@@ -1,7 +1,8 @@
 """An attested UD sentence as linked words, which is how conversion rules like to read it."""
 
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.features import by_name
+from imsurreal.syntax.word import Word
 
 
 class Node:

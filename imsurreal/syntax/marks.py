@@ -10,19 +10,24 @@ MARKED_RELATIONS = frozenset(
 )
 
 
+def outward_ranks(order: Sequence[int], ranked: Sequence[int], heads: Sequence[int]) -> dict[int, int]:
+    """Each of these words' rank among them, outward from its head and negative on the left. Both lists are in order."""
+    places = {word: place for place, word in enumerate(order)} if ranked else {}
+    sides: dict[tuple[int, int], list[int]] = {}
+    for word in ranked:
+        if heads[word] in places:
+            sides.setdefault((heads[word], 1 if places[word] > places[heads[word]] else -1), []).append(word)
+    return {word: side * rank for (_, side), words in sides.items() for rank, word in enumerate(words[::side], 1)}
+
+
 def lin_marks(relations: Sequence[str], heads: Sequence[int]) -> list[int]:
     """The mark of each word of a sentence, 0 for none. Words are in their attested order; the root's head is -1."""
-    sides: dict[tuple[int, int], list[int]] = {}
-    for word, (relation, head) in enumerate(zip(relations, heads)):
-        if head >= 0 and relation in MARKED_RELATIONS:
-            sides.setdefault((head, 1 if word > head else -1), []).append(word)
-    marks = [0] * len(heads)
-    for (_, side), words in sides.items():
-        if side == 1 and len(words) == 1 and relations[words[0]] == "conj":
-            continue
-        for rank, word in enumerate(words[::side], 1):
-            marks[word] = side * rank
-    return marks
+    words = range(len(heads))
+    ranks = outward_ranks(words, [word for word in words if relations[word] in MARKED_RELATIONS], heads)
+    with_several = {heads[word] for word, rank in ranks.items() if rank == 2}
+    lone = [word for word, rank in ranks.items() if rank == 1 and heads[word] not in with_several]
+    ranks |= {word: 0 for word in lone if relations[word] == "conj"}
+    return [ranks.get(word, 0) for word in words]
 
 
 def with_marks(gold: Draft) -> Draft:
@@ -40,10 +45,10 @@ def without_marks(draft: Draft) -> Draft:
 
 
 def obeys_marks(draft: Draft) -> bool:
-    """Whether each head and its marked dependents stand in the order of their marks, the head's being 0."""
-    tree, ranks = draft.tree, dict[int, list[int]]()
+    """Whether each head and its marked or pinned dependents stand in the order of their ranks, the head's being 0."""
+    tree, ranks, found = draft.tree, draft.tree.ranks(), dict[int, list[int]]()
     for word in draft.sequence:
-        ranks.setdefault(word, []).append(0)
-        if word and tree.words[word].lin:
-            ranks.setdefault(tree.heads[word], []).append(tree.words[word].lin)
-    return all(marks == sorted(marks) for marks in ranks.values())
+        found.setdefault(word, []).append(0)
+        if word and ranks[word]:
+            found.setdefault(tree.heads[word], []).append(ranks[word])
+    return all(marks == sorted(marks) for marks in found.values())

@@ -4,16 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from numbers import Number
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from imsurreal.errors import InputError
 from imsurreal.syntax.limits import MAX_DEPENDENTS, MAX_WORD_LENGTH, MAX_WORDS
+from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Track, Tree
-from imsurreal.syntax.word import UPOS_TAGS, VERBATIM, Word
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from imsurreal.syntax.word import UPOS_TAGS, Word
 
 WORD_KEYS = ("lemma", "form", "upos")
 # Compiled on first use, as every `realize` imports this module.
@@ -59,30 +56,8 @@ class Sketch(Tree):
             waiting += [(each, name, number) for name, each in below]
             if len(waiting) > MAX_WORDS:
                 raise InputError(f"the sentence is longer than the limit of {MAX_WORDS:,} words")
-        return cls(words, heads, sent_id)
-
-
-class DomainOrder(NamedTuple):
-    """What is known of the order of a head and its dependents, which are counted in that order."""
-
-    costs: "NDArray[np.float32]"  # (size, size): of putting the row's word anywhere before the column's
-    settled: list[int] | None  # the one order that costs nothing, if there is no other
-
-
-class Expanded(Tree):
-    """The UD tree that a sketch stands for. The sketch's words keep their numbers, and function words follow them."""
-
-    __slots__ = ("orders",)
-
-    def __init__(
-        self, words: Sequence[Word], heads: Sequence[int], sent_id: str | None, orders: dict[int, DomainOrder]
-    ) -> None:
-        super().__init__(words, heads, sent_id)
-        self.orders = orders  # by head
-
-    @property
-    def track(self) -> Track:
-        return "sketch"
+        forms = frozenset(number for number, (node, _, _) in enumerate(waiting) if node.get("form") is not None)
+        return cls(words, heads, sent_id).with_pins(Pins(copied=forms, exact=forms))
 
 
 def unknown_name(kind: str, name: str, known: Sequence[str], place: str) -> InputError:
@@ -102,7 +77,7 @@ def _read_node(node: Mapping[Any, Any], relation: str) -> tuple[Word, list[tuple
         raise InputError(f"the {relation:.40} node needs a lemma or a form")
     if (upos := texts.get("upos", "_")) not in UPOS_TAGS and "upos" in texts:
         raise unknown_name("upos", upos, list(UPOS_TAGS), f"on {lemma!r:.40}")
-    features, below = [VERBATIM] if "form" in texts else [], []
+    features, below = [], []
     for key, value in node.items():
         if not isinstance(key, str) or not key:
             raise InputError(f"a key of {lemma!r:.40} must be the name of a feature or a relation, not {key!r:.40}")

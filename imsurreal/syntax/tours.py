@@ -20,7 +20,8 @@ class TourLayout:
         self.tours = [tour for tour in [spoken(tree)] if len(tour) > 1] if whole else domains(tree)
         self.sizes = list(map(len, self.tours))
         self.words = [word for tour in self.tours for word in tour]
-        self.marks = [tree.words[word].lin for word in self.words]
+        self._ranks = tree.ranks()
+        self.marks = list(map(self._ranks.__getitem__, self.words))
         if whole:
             places = {word: place for place, word in enumerate(self.words)}
             self.anchors = [places.get(tree.heads[w], -1) if mark else -1 for w, mark in zip(self.words, self.marks)]
@@ -42,7 +43,7 @@ class TourLayout:
             return None
         orders = []
         for tour in self.tours:
-            marks = [0, *(self.tree.words[word].lin for word in tour[1:])]
+            marks = [0, *(self._ranks[word] for word in tour[1:])]
             if len(set(marks)) < len(marks):
                 return None
             orders.append(sorted(range(len(tour)), key=marks.__getitem__))
@@ -59,11 +60,6 @@ class TourLayout:
         if self._whole:
             return Draft(self.tree, tuple(ordered[self.words[0]] if ordered else spoken(self.tree)))
         return Draft(self.tree, combine(self.tree, ordered))
-
-    def best_drafts(self, rankings: Sequence[Ranking]) -> Iterator[tuple[float, Draft]]:
-        """Every choice of one order for each tour, by falling sum of scores."""
-        for score, choice in best_choices(rankings):
-            yield score, self.draft([ranking[rank][1] for ranking, rank in zip(rankings, choice)])
 
 
 def best_choices(rankings: Sequence[Ranking]) -> Iterator[tuple[float, tuple[int, ...]]]:

@@ -1,11 +1,12 @@
-"""The input of every stage: an unordered dependency tree, which holds no position."""
+"""The input of every stage: an unordered dependency tree, which holds no position that its user has not pinned."""
 
 import operator
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, Self
 
 from imsurreal.errors import InputError
+from imsurreal.syntax.pins import NO_PINS, Pins
 from imsurreal.syntax.subtrees import subtree_kinds
 from imsurreal.syntax.walks import breadth_first, dependents_of, renumbered, subtree_sizes
 from imsurreal.syntax.word import ADDED, Word, checked_words
@@ -25,9 +26,11 @@ class Tree:
 
     Whatever depends on the order of siblings must follow `dependents` or `walk`, and not the numbers: these two are
     sorted anew when a word changes, so that a tree does not betray what it once held.
+
+    `pins` go with the tree through every stage, and are no part of its equality.
     """
 
-    __slots__ = ("dependents", "heads", "levels", "sent_id", "walk", "words")
+    __slots__ = ("dependents", "heads", "levels", "pins", "sent_id", "walk", "words")
 
     def __init__(self, words: Sequence[Word], heads: Sequence[int], sent_id: str | None = None) -> None:
         words, heads = _checked_rows(words, heads)
@@ -43,6 +46,7 @@ class Tree:
         self.words = tuple(words)
         self.heads = tuple(heads)  # -1 for the root
         self.sent_id = sent_id
+        self.pins = NO_PINS
         self.dependents = dependents_of(heads)[:-1]
         if by_content:
             _sort_siblings(self.dependents, words, heads)
@@ -65,6 +69,8 @@ class Tree:
     @property
     def track(self) -> Track | None:
         """The track that the relations belong to, or None if they do not tell, as in a tree of one word."""
+        if self.pins.domains:  # a sketch, expanded
+            return "sketch"
         relations = {word.relation for word in self.words[1:]}
         if not relations.isdisjoint(DEEP_RELATIONS):
             return "deep"
@@ -73,6 +79,19 @@ class Tree:
     def sizes(self) -> list[int]:
         """The number of words in each word's subtree."""
         return subtree_sizes(self.heads)
+
+    def ranks(self) -> list[int]:
+        """For each word, its binding rank outward from its head, by a pin or a `lin=` mark; 0 if it is free."""
+        ranks = [word.lin for word in self.words]
+        for word, rank in self.pins.ranks.items():
+            ranks[word] = rank
+        return ranks
+
+    def with_pins(self, pins: Pins) -> Self:
+        pinned = object.__new__(type(self))
+        pinned.words, pinned.heads, pinned.dependents = self.words, self.heads, self.dependents
+        pinned.walk, pinned.levels, pinned.sent_id, pinned.pins = self.walk, self.levels, self.sent_id, pins
+        return pinned
 
     def subtree(self, top: int) -> set[int]:
         words = [top]
@@ -105,7 +124,9 @@ class Tree:
         return Tree.__new__(Tree)._link(words, heads, self.sent_id, by_content=False), numbers
 
     def _derived(self, words: Sequence[Word], heads: Sequence[int]) -> "Tree":
-        return Tree.__new__(Tree)._link(words, heads, self.sent_id, by_content=True)
+        derived = Tree.__new__(Tree)._link(words, heads, self.sent_id, by_content=True)
+        derived.pins = self.pins
+        return derived
 
 
 def build_tree(words: Sequence[Word], heads: Sequence[int], sent_id: str | None = None) -> tuple[Tree, list[int]]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
 from imsurreal.errors import InputError
+from imsurreal.syntax.features import by_name, split_features
 
 ADDED = "<LOST>"  # the relation of a function word that a deep tree leaves out
-VERBATIM = "Verbatim=Yes"  # the feature of a word whose lemma is its form already; UD output leaves it out
 
 _OPEN_CLASSES = ("ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB")
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "NUM", "PART", "PRON", "SCONJ")
@@ -29,15 +29,6 @@ class Word(NamedTuple):
     silent: bool = False  # encoded but not spoken, as a dropped subject is
 
     @property
-    def form(self) -> str | None:
-        """The spelling, if the input pins it and inflection must copy it. See `verbatim`."""
-        return self.lemma if VERBATIM in self.features else None
-
-    def verbatim(self) -> "Word":
-        """The word, pinned to be written as its lemma is. Programs unpack a Word, so this is a feature, not a field."""
-        return self._replace(features=tuple(sorted({*self.features, VERBATIM})))
-
-    @property
     def added(self) -> bool:
         return self.relation == ADDED
 
@@ -45,12 +36,6 @@ class Word(NamedTuple):
     def base_relation(self) -> str:
         """The relation without its subtype."""
         return self.relation.partition(":")[0]
-
-
-@lru_cache(maxsize=4096)
-def by_name(features: tuple[str, ...]) -> dict[str, str]:
-    """Features as a mapping, which is shared between callers: read only."""
-    return {name: value for name, _, value in (pair.partition("=") for pair in features)}
 
 
 def checked_words(words: list[Word]) -> list[Word]:
@@ -86,30 +71,26 @@ def _checked(word: Word) -> Word:
             raise InputError(f"the {name} of {word.lemma!r} must be a string, not {value!r:.60}")
     if not isinstance(word.lin, Integral):
         raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {word.lin!r:.60}")
-    features, lin = set(), int(word.lin)
-    for pair in _feature_pairs(word):
-        name, _, value = (part.strip() for part in pair.partition("="))
-        if name == "lin":
-            if not re.fullmatch(r"[+-]?[0-9]{1,6}", value):
-                raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {value!r}")
-            lin = int(value)
-        elif name not in ("", "_"):
-            features.add(f"{name}={value}" if value else name)
+    features, lin = split_features(_feats_column(word)), int(word.lin)
+    if (mark := by_name(features).get("lin")) is not None:
+        if not re.fullmatch(r"[+-]?[0-9]{1,6}", mark):
+            raise InputError(f"the lin of {word.lemma!r} must be a whole number, such as -1 or 2, not {mark!r}")
+        features, lin = tuple(pair for pair in features if not pair.startswith("lin=")), int(mark)
     return Word(
         normalize("NFC", word.lemma),
         word.upos or "_",
         word.xpos or "_",
-        tuple(sorted(features)),
+        features,
         word.relation or "_",
         lin,
         bool(word.silent),
     )
 
 
-def _feature_pairs(word: Word) -> list[str]:
+def _feats_column(word: Word) -> str:
     given: object = word.features
     if given is None:
-        return []
+        return "_"
     if isinstance(given, str):
         given = [given]
     elif isinstance(given, Mapping):
@@ -119,4 +100,4 @@ def _feature_pairs(word: Word) -> list[str]:
     items = list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(item, str) for item in items):
         raise InputError(f"the features of {word.lemma!r} cannot be {word.features!r:.60}: {_FEATURES_ADVICE}")
-    return [pair for item in items for pair in str(item).split("|")]
+    return "|".join(map(str, items))

@@ -127,9 +127,10 @@ SCRAMBLED = "barks:bark:VERB:Past:0:root DOGS:dog:NOUN:Pl:1:nsubj the::DET:Def:2
 
 
 def test_order_and_forms_are_kept_apart():
-    assert said("en", SCRAMBLED, "order") == "Barked dogs the"
+    assert said("en", SCRAMBLED, "order") == "Barked DOGS the"
     assert said("en", SCRAMBLED, "forms") == "the DOGS barks"
-    assert said("en", SCRAMBLED, ()) == "The dogs barked"
+    assert said("en", SCRAMBLED, ()) == "The DOGS barked"
+    assert said("en", SCRAMBLED, "nothing") == "The dogs barked"
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -174,7 +175,7 @@ def test_conllu_keeps_what_still_holds():
     ("arguments", "status", "message"),
     [
         (["--keep", "form"], 2, "lists, order and forms"),
-        (["--keep", "order", "--nbest", "2"], 2, "do not go with"),
+        (["--keep", "order,nothing"], 2, "nothing alone"),
         (["--keep", "order", "-m", "en-deep"], 2, "only a shallow model"),
         (["--keep", "order", "--from", "sr"], 1, "line 1: the rows of a shared-task file"),
     ],

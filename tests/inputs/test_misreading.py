@@ -138,11 +138,15 @@ def test_a_split_word_is_one_word(saved, english):
     assert "\thouses\t_\tX\t" in "".join(reorder_treebank(saved(SPLIT), baseline("FREE", 1)))
 
 
+def copied(tree):
+    return [tree.words[word].lemma for word in tree.pins.copied]
+
+
 def test_no_piece_of_a_split_word_is_lost():
     own_lemmas = SPLIT.replace("lighthouse", "light").replace("houses\t_", "houses\thouse")
     assert lemmas(sentences(own_lemmas)[0].tree) == [".", "fade", "house", "light", "the"]
     for text in (SPLIT.replace("lighthouse", "light"), blanked(SPLIT, 2)):
-        assert "lighthouses" in [word.form for word in sentences(text)[0].tree.words]
+        assert "lighthouses" in copied(sentences(text)[0].tree)
     no_typo = SPLIT.replace("lighthouse", "lamp").replace("|Typo=Yes", "")
     assert "houses" in lemmas(sentences(no_typo)[0].tree)
 
@@ -179,8 +183,8 @@ def test_the_warning_is_given_once_however_the_file_is_shared_out(saved, caplog)
 
 def test_one_missing_lemma_pins_one_word_and_not_in_the_reference(caplog):
     (sentence,) = sentences(UD.replace("leave", "_"))
-    assert [word.form for word in sentence.tree.words if word.form] == ["left"]
-    assert not any(word.form for word in sentence.reference.tree.words)
+    assert copied(sentence.tree) == ["left"]
+    assert not copied(sentence.reference.tree)
     assert not caplog.text
 
 
@@ -223,7 +227,7 @@ def test_comments_that_still_hold_are_kept():
         "# newdoc id = d\n# newpar\n# text_fr = Partis.\n# sent_id = s\n# text = Herons left the marshes.\n1\t"
     )
     assert OUTPUT_FORMATS["sr"](gold, 1, sentence.comments) == OUTPUT_FORMATS["sr"](gold, 1)
-    first, second = parse(ranked([(2.0, gold), (1.0, gold)], 1, "conllu", sentence.comments))
+    first, second = parse(ranked([(2.0, gold), (1.0, gold)], 1, OUTPUT_FORMATS["conllu"], sentence.comments))
     assert (first.metadata["newdoc id"], first.metadata["sent_id"]) == ("d", "s-1")
     assert list(second.metadata) == ["text_fr", "sent_id", "rank", "score", "text"]
 

@@ -61,7 +61,7 @@ def test_each_stage_s_first_alternative_is_its_own_result(deep_model, treebank):
     for tree in islice(imsurreal.read(treebank / "T2" / "en_toy-ud-dev_DEEP.conllu"), 10):
         draft = realizer.admit(tree)
         for task, stage in realizer.stages:
-            decisions, result = stage.decisions(draft, 4), stage.apply(draft)
+            decisions, result = stage.offer(draft, 4), stage.apply(draft)
             scores, drafts = zip(*islice(decisions.ranked(), 6))
             assert drafts[0] == result
             assert list(scores) == sorted(scores, reverse=True)
@@ -69,7 +69,7 @@ def test_each_stage_s_first_alternative_is_its_own_result(deep_model, treebank):
             if len(set(drafts)) > 1:
                 offered.add(task)
             draft = result
-    assert offered == {task for task, stage in realizer.stages if stage.offers_alternatives} >= {"tsp", "gen", "inf"}
+    assert offered >= {"tsp", "gen", "inf"}
 
 
 def test_nbest_offers_other_function_words(deep, otters):
@@ -81,7 +81,7 @@ def test_nbest_offers_other_function_words(deep, otters):
 
 def test_the_judge_chooses_a_function_word_and_keeps_the_given_ones(otters):
     realizer = imsurreal.load("en-deep")
-    realizer.judge = LanguageModelJudge(Fan("boat at"), 5)
+    realizer.runner.judge = LanguageModelJudge(Fan("boat at"), 5)
     sentence = realizer.realize(otters)
     assert sentence.text == "The otters have found an old boat at the river."
     assert sentence.without_added().tree == otters
@@ -92,7 +92,7 @@ def test_the_judge_chooses_an_order():
     words = [Word("owl", "NOUN"), Word("grey", "ADJ", relation="amod"), Word("brown", "ADJ", relation="amod")]
     tree, realizer = build_tree(words, [-1, 0, 0])[0], imsurreal.load("en")
     for pair in ("grey brown", "brown grey"):
-        realizer.judge = LanguageModelJudge(Fan(pair), 5)
+        realizer.runner.judge = LanguageModelJudge(Fan(pair), 5)
         assert realizer.realize(tree).text.lower() == f"{pair} owl"
 
 

@@ -100,13 +100,13 @@ def test_the_judge_leaves_a_fault_that_swap_will_undo():
     repair = orderer.apply(draft)
     assert find_faults(Draft(draft.tree, best)) and not find_faults(repair)
 
-    orderer.swap = SimpleNamespace(apply=lambda given: given)
+    orderer._swap = SimpleNamespace(apply=lambda given: given)
     assert orderer.apply(draft) == repair
-    orderer.swap = SimpleNamespace(apply=lambda given: repair)
+    orderer._swap = SimpleNamespace(apply=lambda given: repair)
     assert orderer.apply(draft).order == best
 
 
 def test_a_model_with_swap_tells_its_orderer(model):
     (_, orderer), (_, swap), *_ = imsurreal.load(model).stages
     assert isinstance(swap, Move)
-    assert orderer.swap is swap
+    assert orderer._swap is swap

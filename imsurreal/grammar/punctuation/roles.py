@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
+from imsurreal.syntax.word import Word
+
 BRACKETS = dict(zip("([{«“（「『《【", ")]}»”）」』》】"))
 _STRAIGHT_QUOTES = ('"', "''", "'")
 _PAIRED = frozenset([*BRACKETS, *BRACKETS.values(), *_STRAIGHT_QUOTES])
+_OUTSIDE_CLAUSE = ("punct", "discourse", "dep", "list", "cc", "case", "parataxis", "nummod")
 _PAUSE = re.compile(r"[,;:，、；：،؛]")
 _STOP = re.compile(r"[.。।۔]|[!?！？؟]+")
 
@@ -51,9 +54,12 @@ def roles(tokens: Sequence[str]) -> list[Role]:
     return found
 
 
-def first_word(tokens: Sequence[str]) -> int | None:
-    """The place of the first token that is more than a mark."""
-    for place, token in enumerate(tokens):
-        if any(map(str.isalnum, token)):
-            return place
-    return None
+def ends_sentence(text: str) -> bool:
+    """Whether a text brings its own stop, as *Inc.* and *"Hello!"* do, so that a full stop would be a second."""
+    last = text.rstrip("\"'”’»")[-1:]
+    return last == "…" or _STOP.fullmatch(last) is not None
+
+
+def is_spoken(word: Word, form: str) -> bool:
+    """Whether it is more than a mark. A sign is, where it stands for a word of the clause."""
+    return any(map(str.isalnum, form)) or (word.upos != "PUNCT" and word.base_relation not in _OUTSIDE_CLAUSE)

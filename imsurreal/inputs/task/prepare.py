@@ -4,7 +4,7 @@ import random
 
 from imsurreal.errors import SettingError
 from imsurreal.formats.names import treebank_of
-from imsurreal.formats.writer import shared_task_rows
+from imsurreal.formats.writer import COPIED, shared_task_rows
 from imsurreal.inputs.reader import read_sentences
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.inputs.task.deep import to_deep
@@ -30,7 +30,12 @@ def _as_input(sentence: Sentence) -> Draft:
     gold = attested(sentence)
     if not sentence.lacks_lemmas and sentence.as_written is sentence:
         return gold
-    by_number = dict(zip(sentence.numbered[1], sentence.input_words))
+    tree, numbers = sentence.numbered_input
+    words = [
+        word._replace(features=(*word.features, COPIED)) if number in tree.pins.copied else word
+        for word, number in zip(sentence.input_words, numbers)
+    ]
+    by_number = dict(zip(sentence.numbered[1], words))
     return gold.with_words([by_number[number] for number in range(len(by_number))])
 
 

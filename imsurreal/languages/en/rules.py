@@ -102,11 +102,11 @@ class English(Language):
         return _is_article(tree.words[determiner]) and is_plural and not is_counted and not tree.dependents[determiner]
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
-        spoken = [words[number] for number in draft.sequence]
+        spoken, pins = [words[number] for number in draft.sequence], draft.tree.pins
         if words[-1].added:
             _hand_past_to_do(draft, words, forms)
-        for place, word in enumerate(spoken):
-            if (word.upos in _NEVER_RESPELLED and "Number=Plur" not in word.features) or word.form is not None:
+        for place, (number, word) in enumerate(zip(draft.sequence, spoken)):
+            if (word.upos in _NEVER_RESPELLED and "Number=Plur" not in word.features) or pins.fixes_form(number):
                 continue
             if _is_article(word):
                 forms[place] = word.lemma[0] + "n" * starts_with_vowel(next_spoken(forms, place))
@@ -139,7 +139,7 @@ def _hand_past_to_do(draft: Draft, words: Sequence[Word], forms: list[str]) -> N
         verb = tree.heads[number]
         if words[number].added and words[number].lemma == "do" and "Tense=Past" in words[verb].features:
             is_alone = sum(words[each].upos == "AUX" for each in tree.dependents[verb]) == 1
-            if is_alone and words[verb].upos == "VERB" and words[verb].form is None and verb in order[place:]:
+            if is_alone and words[verb].upos == "VERB" and not tree.pins.fixes_form(verb) and verb in order[place:]:
                 forms[place], forms[order.index(verb)] = "did", words[verb].lemma
 
 
@@ -183,7 +183,7 @@ def _short_or_full(spoken: Sequence[Word], forms: Sequence[str], place: int) -> 
 
 def _spell_not(draft: Draft, spoken: Sequence[Word], forms: list[str], place: int) -> None:
     before = forms[place - 1].lower() if place and spoken[place - 1].upos in ("AUX", "VERB") else ""
-    pinned = before in _BEFORE_SHORT_NOT and spoken[place - 1].form is not None
+    pinned = before in _BEFORE_SHORT_NOT and draft.tree.pins.fixes_form(draft.sequence[place - 1])
     may_shorten = (before in _TAKE_SHORT_NOT or before in _BEFORE_SHORT_NOT or before == "ai") and not pinned
     wanted = forms[place].lower() not in ("not", "no") or before == "ai" or _precedes_subject(draft, place)
     if may_shorten and wanted:

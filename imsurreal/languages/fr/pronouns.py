@@ -3,8 +3,9 @@
 So the form follows from the features and the relation, and the lemma only tells what these leave open.
 """
 
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import DEEP_RELATIONS, Tree
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.word import Word
 
 # By person and number: as a subject, a direct object, an indirect one, and under stress. A feminine follows a slash.
 _ROLES = ("subject", "direct", "indirect", "stressed")

@@ -7,8 +7,9 @@ from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.fr.pronouns import is_personal, is_subject, personal_form
 from imsurreal.languages.fr.sounds import elides
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.word import Word
 
 _ELIDING = frozenset(
     ["le", "la", "de", "que", "ne", "se", "me", "te", "je", "jusque", "lorsque", "puisque", "quoique", "ce", "si"]
@@ -52,7 +53,7 @@ class French(Language):
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         order = draft.sequence
-        free = [place for place, number in enumerate(order) if words[number].form is None]
+        free = [place for place, number in enumerate(order) if not draft.tree.pins.fixes_form(number)]
         for place in reversed(free):  # a word's spelling follows from that of the next
             word = words[order[place]]
             spelling = _spelling(draft, words, forms, place)

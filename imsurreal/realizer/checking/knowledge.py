@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from imsurreal.languages import language_rules
-from imsurreal.syntax.word import VERBATIM, Word
+from imsurreal.syntax.word import Word
 
 if TYPE_CHECKING:
     from imsurreal.model_file import Model
@@ -59,6 +59,6 @@ class Knowledge:
 
 def is_common_word(word: Word) -> bool:
     """Whether its lemma tells of the language. Names, numbers and signs are new in any text."""
-    if word.upos in {"PROPN", "NUM", "SYM", "PUNCT", "X"} or VERBATIM in word.features:
+    if word.upos in {"PROPN", "NUM", "SYM", "PUNCT", "X"}:
         return False
     return word.lemma.isalpha() or any(map(str.isalpha, word.lemma))

@@ -8,7 +8,7 @@ from imsurreal.inputs.schemes import UD_RELATIONS, UD_TAGS
 from imsurreal.realizer.checking.knowledge import Knowledge, is_common_word, script
 from imsurreal.syntax.sketch import Sketch
 from imsurreal.syntax.tree import DEEP_RELATIONS, Tree
-from imsurreal.syntax.word import ADDED, VERBATIM, Word
+from imsurreal.syntax.word import ADDED, Word
 
 # Of the way from the model's usual share of unknown lemmas to all of them. With the shipped models, other treebanks of
 # the language go under a fifth of the way, and the closest other languages well over half.
@@ -49,8 +49,10 @@ class SignReader:
             return {}
         known, signs = self._known, {}
         words = [word for word in tree.words if not word.silent and word.relation != ADDED]
+        copied = {tree.words[number] for number in tree.pins.copied}
+        lemmatized = [word for word in words if word not in copied] if copied else words
         if known.lemmas:
-            signs[Cause.LEMMAS] = self._lemma_sign(list(filter(is_common_word, words)))
+            signs[Cause.LEMMAS] = self._lemma_sign(list(filter(is_common_word, lemmatized)))
         if known.relations:
             relations = [word.relation for word in (words if tree.words[0].silent else words[1:])]  # not the root's
             unseen = [name for name in relations if name not in known.relations]
@@ -60,7 +62,7 @@ class SignReader:
             strange = [word.upos for word in words if word.upos not in self._tags]
             signs[Cause.TAGS] = _sign(strange, len(words), _TOLERATED_TAGS)
         if known.expects_features:
-            inflected = [word for word in words if word.upos in ("NOUN", "VERB") and VERBATIM not in word.features]
+            inflected = [word for word in lemmatized if word.upos in ("NOUN", "VERB")]
             strange = [
                 "|".join(word.features) or "_"
                 for word in inflected

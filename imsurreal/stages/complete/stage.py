@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from imsurreal.errors import InputError
 from imsurreal.nn.context import ContextEncoder, context_tables
-from imsurreal.nn.engine import GRAPH_LOCK, dy
+from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import (
     LSTM,
     Linear,
@@ -32,7 +32,6 @@ from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
-from imsurreal.stages.complete.added_marks import without_stray_marks
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.domains import positions
 from imsurreal.syntax.draft import Draft, Reference
@@ -174,7 +173,6 @@ class _Sides:
 class Completion(Stage):
     needs = frozenset({Part.ORDER})
     supplies = frozenset({Part.FUNCTION_WORDS})
-    offers_alternatives = True
     track = "deep"
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -302,21 +300,13 @@ class Completion(Stage):
             columns = join([dependents, dy.lookup_batch(network.symbols, symbols or [0])])
             state = network.forward.step(network.forward.project(take(columns, inputs)), state.select(going))
 
-    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
-        for score, completed in self.decisions(draft, count).ranked():
-            yield score, without_stray_marks(completed) if self.settings.judged else completed
-
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each side of each head."""
-        if draft.order == ():
-            return Decisions.settled(draft)
-        given = self.visible(draft).without_added()
-        with GRAPH_LOCK:
-            dy.renew_cg()
-            words, beams = self._encoder(given, None), []
-            for network in self._networks:
-                rows, primed = _as_places(given, outward(given, network.sides)), self._primed(network, words, given)
-                beams.append(self._beam(network, words, rows, primed, min(count, _WIDEST_BEAM)))
+        given = draft.without_added()
+        words, beams = self._encoder(given, None), []
+        for network in self._networks:
+            rows, primed = _as_places(given, outward(given, network.sides)), self._primed(network, words, given)
+            beams.append(self._beam(network, words, rows, primed, min(count, _WIDEST_BEAM)))
         rows_of = [outward(given, network.sides) for network in self._networks]
 
         def completed(options: Sequence[int]) -> Draft:

@@ -13,6 +13,7 @@ from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
+from imsurreal.syntax.content import is_data
 from imsurreal.syntax.draft import Draft, Reference, Token
 from imsurreal.syntax.spelling import cased_like, letters
 
@@ -39,6 +40,20 @@ def _source(forms: Sequence[str], start: int, end: int) -> str:
 
 def spelling_pairs(gold: Draft) -> list[tuple[str, str]]:
     return [(_source(gold.words, token.start, token.end), letters(token.form)) for token in gold.contractions or ()]
+
+
+def _may_join(draft: Draft, places: range, spelling: str) -> bool:
+    """Whether the token leaves whole each word that is data, adds no digit, and takes in none that is pinned."""
+    rest = spelling
+    for place in places:
+        form = draft.words[place]
+        if draft.sequence[place] in draft.tree.pins.exact:
+            return False
+        if is_data(form):
+            if form != form.lower() or form not in rest:
+                return False
+            rest = rest.replace(form, "", 1)
+    return not any(map(str.isdigit, rest))
 
 
 class Contraction(Tagger):
@@ -121,7 +136,7 @@ class Contraction(Tagger):
                 spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
                 spellings.update(zip(asked, spelt))
             for (start, end), spelling in sorted(spellings.items()):
-                if spelling.strip():
+                if spelling.strip() and _may_join(draft, range(start, end), spelling):
                     tokens.append(Token(start, end, cased_like(forms[start], "".join(spelling.split()))))
         return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
 

@@ -1,4 +1,4 @@
-"""The first stage of a sketch model. It has no network: `sketching/` counts all that it knows."""
+"""The first stage of a sketch model. It has no network: `grammar/` counts all that it knows."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks
 from imsurreal.syntax.draft import Draft, Reference
-from imsurreal.syntax.sketch import Expanded, Sketch
+from imsurreal.syntax.sketch import Sketch
 
 
 class Expansion(Stage):
@@ -50,11 +50,8 @@ class Expansion(Stage):
     def loss(self, reference: Reference, training: TrainingMode) -> None:
         return None
 
-    def apply(self, draft: Draft) -> Draft:
-        return self.predict(draft)
-
     def predict(self, draft: Draft) -> Draft:
-        return Draft(draft.tree if isinstance(draft.tree, Expanded) else self._grammar.expand(draft.tree))
+        return Draft(draft.tree if draft.tree.pins.domains else self._grammar.expand(draft.tree))
 
     def score(self, references: Sequence[Reference]) -> float:
         """Of the lemmas with their tags. A sketch that is refused has none right."""

@@ -35,6 +35,15 @@ def _nearest(form: str, listed: list[str]) -> str:
     return next(iter(get_close_matches(form, listed, 1, 0)), form)
 
 
+def pinned_forms(draft: Draft) -> dict[int, str]:
+    """By place, the forms in which inflection has no say."""
+    pins = draft.tree.pins
+    if not pins.copied and not pins.numbers:
+        return {}
+    places = [(place, word) for place, word in enumerate(draft.sequence) if pins.fixes_form(word)]
+    return {place: pins.numbers.get(word, draft.tree.words[word].lemma) for place, word in places}
+
+
 class InflectionBase(Stage):
     """What the two ways to inflect share: letter by letter, here, and by `whole_words`."""
 
@@ -86,8 +95,6 @@ class Inflection(InflectionBase):
         return tables | ({"lexicon": build_lexicon(examples)} if settings.lexicon else {})
 
     def _look_up(self, word: Word) -> str | None:
-        if word.form:
-            return word.form
         if self._users and len(listed := self._users.best_forms(word)) == 1:
             return listed[0]
         if len(word.lemma) > LONGEST_LEMMA:
@@ -117,7 +124,8 @@ class Inflection(InflectionBase):
 
     def predict(self, draft: Draft) -> Draft:
         words = [draft.tree.words[word] for word in draft.sequence]
-        forms = [self._certain_form(word) or "" for word in words]
+        pinned = pinned_forms(draft)
+        forms = [pinned.get(place) or self._certain_form(word) or "" for place, word in enumerate(words)]
         for place, spelling in settled(self._sandhi, words, [place for place, form in enumerate(forms) if not form]):
             forms[place] = cased_like(words[place].lemma, spelling)
         if doubtful := [place for place, form in enumerate(forms) if not form]:
@@ -127,5 +135,6 @@ class Inflection(InflectionBase):
             for place, spelling in zip(doubtful, self._speller.spell(contexts, sources, attested)):
                 forms[place] = cased_like(words[place].lemma, spelling.strip()) or words[place].lemma
         if self._users:
-            forms = [word.form or _nearest(form, self._users.best_forms(word)) for word, form in zip(words, forms)]
+            for place, word in enumerate(words):
+                forms[place] = pinned.get(place) or _nearest(forms[place], self._users.best_forms(word))
         return Draft(draft.tree, draft.order, tuple(forms))

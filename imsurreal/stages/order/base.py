@@ -1,9 +1,8 @@
 """What the ordering stages share: they order each tour, and may have the whole sentence judged."""
 
-import heapq
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import chain
 from operator import getitem
 from typing import ClassVar
@@ -16,18 +15,17 @@ from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.stages.order.phrases import phrase_table, with_known_phrases
+from imsurreal.stages.order.placing import pinned_order, within_pins
 from imsurreal.stages.order.repair import FAULT_COST, ORDERS_PER_TOUR, repaired
-from imsurreal.syntax.decisions import Decisions
+from imsurreal.syntax.decisions import Decisions, Draw
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tours import Ranking, TourLayout
-
-_MOST_WAITING = 200  # faulty orders that are held back while a better one may come
 
 
 class Order(Stage):
     needs: ClassVar[frozenset[Part]] = frozenset()
     supplies = frozenset({Part.ORDER})
-    offers_alternatives = True
+    ranks_orders = True
     sure_margin: ClassVar[float] = 11.0  # the CRF is surer of itself than it should be
     whole: ClassVar[bool] = False  # order the sentence at once, rather than domain by domain
 
@@ -36,7 +34,11 @@ class Order(Stage):
         self.encoder = Encoder(weights, settings, tables)
         self.faults: list[str] = tables.get("faults", [])  # the kinds that the judge looks for
         self._phrases: dict[str, list[str]] = tables.get("phrases", {})
-        self.swap: Stage | None = None  # the next stage, if it moves phrases: a fault that it will undo is none
+        self._swap: Stage | None = None  # the next stage, if it moves phrases: a fault that it will undo is none
+
+    def precede(self, later: Sequence[Stage]) -> None:
+        if later and later[0].supplies == {Part.ORDER} and not later[0].ranks_orders:
+            self._swap = later[0]
 
     @classmethod
     def attested(cls, reference: Reference) -> Draft:
@@ -77,8 +79,10 @@ class Order(Stage):
         return self.best_orders(layout), lambda tour: rankings()[tour]
 
     def predict(self, draft: Draft) -> Draft:
+        if order := pinned_order(draft.tree):
+            return Draft(draft.tree, order)
         layout = TourLayout(draft.tree, whole=self.whole)
-        return layout.draft(self._chosen_orders(layout) if layout.tours else [])
+        return within_pins(layout.draft(self._chosen_orders(layout) if layout.tours else []))
 
     def _chosen_orders(self, layout: TourLayout) -> list[list[int]]:
         orders = layout.forced_orders()
@@ -91,52 +95,42 @@ class Order(Stage):
     def _well_formed_orders(self, layout: TourLayout) -> list[list[int]]:
         best, rank = self.solved(layout)
         orders = repaired(layout, best, rank, self.faults)
-        if self.swap is None or orders == best:
+        if self._swap is None or orders == best:
             return orders
         return min(best, orders, key=lambda each: self._lasting_faults(layout.draft(each)))
 
     def _lasting_faults(self, draft: Draft) -> int:
         faults = find_faults(draft, self.faults)
-        return len(find_faults(self.swap.apply(draft), self.faults) if faults and self.swap else faults)
+        return len(find_faults(self._swap.apply(draft), self.faults) if faults and self._swap else faults)
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each tour."""
-        layout = TourLayout(self.visible(draft).tree, whole=self.whole)
-        if not layout.tours:
-            return Decisions.settled(layout.draft([]))
-        with GRAPH_LOCK:
-            dy.renew_cg()
-            chosen, rankings = self._chosen_orders(layout), self.rankings(layout, count)
-        scores, orders = [], []
-        for own, ranking in zip(chosen, rankings):
+        layout = TourLayout(draft.tree, whole=self.whole)
+        if not layout.tours or pinned_order(draft.tree):
+            return Decisions.settled(Order.predict(self, draft))
+        scores, orders, total = [], [], 0.0
+        for own, ranking in zip(self._chosen_orders(layout), self.rankings(layout, count)):
             # An order from beyond the ranking, as a repair may take, is no better than the last in it.
             own_score = next((score for score, order in ranking if order == own), ranking[-1][0])
             others = [(score, order) for score, order in ranking if order != own][: count - 1]
             scores.append([0.0, *(score - own_score for score, _ in others)])
             orders.append([own, *(order for _, order in others)])
-        return Decisions(scores, lambda options: layout.draft(list(map(getitem, orders, options))))
+            total += own_score
 
-    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
-        """Orders of the sentence with their scores, best first, drawn from `count` orders of each tour."""
-        layout = TourLayout(self.visible(draft).tree, whole=self.whole)
-        with GRAPH_LOCK:
-            dy.renew_cg()
-            ranked = layout.best_drafts(self.rankings(layout, count) if layout.tours else [])
-        return self._judged(ranked, self.apply(draft)) if self.faults else ranked
+        def ordered(options: Sequence[int]) -> Draft:
+            return layout.draft(list(map(getitem, orders, options)))
 
-    def _judged(self, ranked: Iterator[tuple[float, Draft]], best: Draft) -> Iterator[tuple[float, Draft]]:
-        """`best`, and then the others by their scores less the cost of their faults."""
-        top = self.order_score(best)
-        yield top, best
-        waiting: list[tuple[float, int, Draft]] = []
-        for number, (score, draft) in enumerate(ranked):
-            while waiting and (-waiting[0][0] >= score or len(waiting) > _MOST_WAITING):
-                cost, _, ready = heapq.heappop(waiting)
-                top = min(top, -cost)
-                yield top, ready
-            if draft.order != best.order:
-                heapq.heappush(waiting, (self._fault_cost(draft) - score, number, draft))
-        yield from ((min(top, -cost), draft) for cost, _, draft in sorted(waiting))
+        total -= self._fault_cost(ordered([0] * len(orders)))
+        draws = partial(self.draws, draft) if self.gives_probabilities else None
+        return Decisions(scores, ordered, total, lambda each: self._fault_cost(ordered(each)), draws).then(within_pins)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return False
+
+    def draws(self, draft: Draft, temperature: float) -> Draw:
+        """Asked only if the stage `gives_probabilities`."""
+        raise NotImplementedError
 
     def _fault_cost(self, draft: Draft) -> float:
         return FAULT_COST * self._lasting_faults(draft) if self.faults else 0.0

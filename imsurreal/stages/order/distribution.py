@@ -38,7 +38,7 @@ class OrderDistribution:
     ) -> None:
         """`kept` is an order that gets a probability even where a domain is too large to sum over."""
         self._layout = layout
-        kinds = subtree_kinds(layout.tree.words, layout.tree.heads)
+        kinds = subtree_kinds(list(zip(layout.tree.words, layout.tree.ranks())), layout.tree.heads)
         self._kinds = [np.array([-1, *(kinds[word] for word in tour[1:])]) for tour in layout.tours]
         kept_orders = [[] for _ in tours] if kept is None else [[order] for order in layout.orders_in(kept)]
         self._lattices = [_lattice(*each, temperature) for each in zip(tours, self._kinds, kept_orders)]

@@ -11,7 +11,7 @@ _ITEMS = ("conj", "flat", "appos", "list", "parataxis")
 
 def with_commas_spread(layout: TourLayout, orders: list[list[int]]) -> list[list[int]]:
     """The orders, in which each pause that follows another has moved between two items that have none."""
-    words = layout.tree.words
+    words = [word._replace(lin=rank) for word, rank in zip(layout.tree.words, layout.tree.ranks())]
     return [_spread([words[word] for word in tour], order) for tour, order in zip(layout.tours, orders)]
 
 
@@ -19,7 +19,7 @@ def _spread(words: list[Word], order: list[int]) -> list[int]:
     """`words` starts with the head, which counts as an item."""
     is_pause = [role is Role.PAUSE for role in roles([word.lemma for word in words])]
     is_item = [member == 0 or word.base_relation in _ITEMS for member, word in enumerate(words)]
-    if any(word.lin or word.added for word in words[1:]):
+    if any((word.lin and pause) or word.added for word, pause in zip(words[1:], is_pause[1:])):
         return order
     spare = [member for before, member in pairwise(order) if is_pause[before] and is_pause[member] and member != 0]
     rest = [member for member in order if member not in spare]

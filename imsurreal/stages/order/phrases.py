@@ -32,12 +32,12 @@ def phrase_table(golds: Iterable[Draft]) -> dict[str, list[str]]:
 def with_known_phrases(
     layout: TourLayout, orders: list[list[int]], phrases: Mapping[str, Sequence[str]]
 ) -> list[list[int]]:
-    """The orders of the domains, in which the parts of each known phrase have changed places. `lin=` marks win."""
-    tree, mended = layout.tree, list(orders)
+    """The orders of the domains, in which the parts of each known phrase have changed places. Marks and pins win."""
+    tree, ranks, mended = layout.tree, layout.tree.ranks(), list(orders)
     for number, tour in enumerate(layout.tours):
         parts = _parts(tree, tour[0]) if len(tour) > 2 else []
         known = phrases.get(_key(tree, tour[0], parts)) if len(parts) > 1 else None
-        if known and not any(tree.words[part].lin for part in parts):
+        if known and not any(ranks[part] for part in parts):
             members = [member for member in orders[number] if tour[member] in parts]
             waiting = {
                 lemma: [each for each in members if tree.words[tour[each]].lemma.lower() == lemma] for lemma in known

@@ -1,15 +1,31 @@
-"""Putting the free words among those that keep their order."""
+"""An order within the pins: free words go among those that keep their places, and runs stay whole."""
 
 from collections.abc import Sequence
 
+from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
 
 
-def with_free_words(tree: Tree, kept: Sequence[int], proposed: Sequence[int]) -> tuple[int, ...]:
+def pinned_order(tree: Tree) -> tuple[int, ...]:
+    """The order, if the pins leave no word free; else empty."""
+    places = tree.pins.places
+    return places if places and len(places) == sum(not word.silent for word in tree.words) else ()
+
+
+def within_pins(proposed: Draft) -> Draft:
+    tree, order = proposed.tree, proposed.sequence
+    if tree.pins.places:
+        return Draft(tree, _with_free_words(tree, tree.pins.places, order))
+    for first, *rest in tree.pins.runs:
+        others = [word for word in order if word not in rest]
+        after = others.index(first) + 1
+        order = (*others[:after], *rest, *others[after:])
+    return Draft(tree, order) if tree.pins.runs else proposed
+
+
+def _with_free_words(tree: Tree, kept: Sequence[int], proposed: Sequence[int]) -> tuple[int, ...]:
     """`kept`, and each subtree that it lacks where that agrees best with the model's `proposed` order of all words."""
     order, ranks = list(kept), {word: place for place, word in enumerate(proposed)}
-    if not order:
-        return tuple(proposed)
     for top in [word for word in proposed if word not in kept and tree.heads[word] in kept]:
         head, inside = tree.heads[top], tree.subtree(top)
         members = [word for word in order if word == head or tree.heads[word] == head]

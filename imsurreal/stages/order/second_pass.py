@@ -25,10 +25,7 @@ class SecondPass(TspOrder):
         return self._tidied(draft if _is_swapped(draft) else super().predict(draft))
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
-        if _is_swapped(draft):
-            return Decisions.settled(self.apply(draft))
-        scores, ordered = super().decisions(draft, count)
-        return Decisions(scores, lambda options: self._tidied(ordered(options)))
+        return (Decisions.settled(draft) if _is_swapped(draft) else super().decisions(draft, count)).then(self._tidied)
 
     def _tidied(self, draft: Draft) -> Draft:
         return without_stray_marks(without_echoes(draft)) if self.settings.judged else draft

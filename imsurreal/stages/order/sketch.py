@@ -1,4 +1,4 @@
-"""Orders an expanded sketch: as `tsp` does, but within what `sketching.precedence` allows."""
+"""Orders an expanded sketch: as `tsp` does, but within what `grammar.precedence` allows."""
 
 from dataclasses import replace
 
@@ -13,14 +13,14 @@ from imsurreal.stages.base import Stage
 from imsurreal.stages.order.distribution import OrderDistribution
 from imsurreal.stages.order.tsp import TspOrder
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.sketch import DomainOrder, Expanded
+from imsurreal.syntax.pins import DomainOrder
 from imsurreal.syntax.tours import Ranking, TourLayout
 
 
 def _known_orders(layout: TourLayout) -> list[DomainOrder]:
     """One for each tour; none for the plain trees of training."""
-    tree = layout.tree
-    return [tree.orders[tour[0]] for tour in layout.tours] if isinstance(tree, Expanded) else []
+    domains = layout.tree.pins.domains
+    return [domains[tour[0]] for tour in layout.tours] if domains else []
 
 
 def _cost(known: DomainOrder, order: list[int]) -> float:
@@ -80,7 +80,7 @@ class SketchOrder(TspOrder):
     def distribution(self, draft: Draft, temperature: float) -> OrderDistribution:
         """A high temperature frees the network's choices, and not the rules."""
         tree = draft.tree
-        if isinstance(tree, Expanded) and temperature > 1:
-            orders = {head: each._replace(costs=each.costs * temperature) for head, each in tree.orders.items()}
-            draft = replace(draft, tree=Expanded(tree.words, tree.heads, tree.sent_id, orders))
+        if temperature > 1:
+            orders = {head: each._replace(costs=each.costs * temperature) for head, each in tree.pins.domains.items()}
+            draft = draft.with_pins(replace(tree.pins, domains=orders))
         return super().distribution(draft, temperature)

@@ -14,6 +14,8 @@ from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
+from imsurreal.stages.order.placing import within_pins
+from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 
@@ -27,7 +29,7 @@ class Configuration:
     """Words go by their places in the starting order. The buffer's front is its last item."""
 
     def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+        self._draft, self._ranks = draft, draft.tree.ranks()
         self.stack: list[int] = []
         self.buffer = list(range(len(draft.sequence)))[::-1]
 
@@ -37,7 +39,7 @@ class Configuration:
             return False
         tree, order = self._draft.tree, self._draft.sequence
         top, front = order[self.stack[-1]], order[self.buffer[-1]]
-        top_mark, front_mark = tree.words[top].lin, tree.words[front].lin
+        top_mark, front_mark = self._ranks[top], self._ranks[front]
         if tree.heads[top] == tree.heads[front]:
             return not (top_mark and front_mark and top_mark < front_mark)
         return not ((tree.heads[top] == front and top_mark < 0) or (tree.heads[front] == top and front_mark > 0))
@@ -111,6 +113,10 @@ class Reordering(Stage):
 
     def score(self, references: Sequence[Reference]) -> float:
         return lemma_bleu([reference.ordered for reference in references], self.outcomes(references))
+
+    def offer(self, draft: Draft, count: int) -> Decisions:
+        """No phrase moves where words have their places."""
+        return Decisions.settled(draft) if draft.tree.pins.places else super().offer(draft, count).then(within_pins)
 
     def _is_worse(self, result: Draft, start: Draft) -> bool:
         return self.settings.judged and len(find_faults(result)) > len(find_faults(start))

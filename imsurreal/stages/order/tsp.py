@@ -18,6 +18,7 @@ from imsurreal.stages.base import Tables
 from imsurreal.stages.order.base import Order
 from imsurreal.stages.order.distribution import OrderDistribution, TourScores
 from imsurreal.stages.order.repair import ORDERS_PER_TOUR
+from imsurreal.syntax.decisions import Draw
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.rehang import rehung
 from imsurreal.syntax.tours import Ranking, TourLayout
@@ -95,6 +96,13 @@ class TspOrder(Order):
     def solved(self, layout: TourLayout) -> tuple[list[list[int]], Callable[[int], Ranking]]:
         tours, scores = self.problem(layout)
         return tours.solve(scores, self.settings.exact_limit), partial(_ranking, layout, scores, ORDERS_PER_TOUR)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.settings.global_loss and not self.whole
+
+    def draws(self, draft: Draft, temperature: float) -> Draw:
+        return self.distribution(Draft(draft.tree), temperature).sample
 
     def distribution(self, draft: Draft, temperature: float) -> OrderDistribution:
         """The CRF's probabilities for the draft's tree. If the draft has an order, that is sure to get one."""

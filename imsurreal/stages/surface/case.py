@@ -1,19 +1,19 @@
 """Letter case. Inflection leaves each word cased as its lemma is; this stage adds what the sentence calls for."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from imsurreal.grammar.punctuation.roles import Role, first_word, roles
+from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.languages import language_rules
 from imsurreal.languages.base import Language
 from imsurreal.nn.layers import as_array
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Tables, Treebanks
+from imsurreal.stages.surface.capitals import Change, opening_token, recased, with_capital
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.spelling import cased_like
@@ -24,7 +24,6 @@ _RELUCTANCE = 2.5
 _TELLING = 0.2  # where fewer tokens get a capital, the network would not win by that much
 _PLAIN_USES = 10  # assumed of every sign, so that an accident makes none
 _USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
-_ADDRESS = re.compile(r".+://|www\.|.+@.+\.|.+\.(com|org|net)\b")
 
 
 class Casing(Tagger):
@@ -35,13 +34,9 @@ class Casing(Tagger):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._language = language = language_rules(settings.language)
-        self._changes: tuple[Callable[[str], str], ...] = (str, self._capitalized, language.upper, language.lower)
+        self._changes: tuple[Change, ...] = (str, with_capital(language), language.upper, language.lower)
         self._opens_with_capital: bool = tables.get("opens_with_capital", False)
         self._signs = list(map(frozenset, tables["signs"])) if "signs" in tables else None
-
-    def _capitalized(self, form: str) -> str:
-        """A form with capitals of its own keeps them as they are: *iPhones*."""
-        return self._language.capitalized(form) if form.islower() else form
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -95,15 +90,7 @@ class Casing(Tagger):
             labels = self._tidy_labels(draft)
         else:
             labels = self._scores(draft, list(range(len(draft.tokens)))).argmax(axis=1).tolist()
-        starts = [span.start for span in draft.spans] if draft.contractions else range(len(labels))
-        changes = {start: self._changes[label] for start, label in zip(starts, labels) if label}
-        forms = list(draft.words)
-        for start, change in changes.items():
-            forms[start] = change(forms[start])
-        contractions = draft.contractions and tuple(
-            token._replace(form=changes.get(token.start, str)(token.form)) for token in draft.contractions
-        )
-        return Draft(draft.tree, draft.order, tuple(forms), contractions, draft.spaces)
+        return recased(draft, {token: self._changes[label] for token, label in enumerate(labels) if label})
 
     def _scores(self, draft: Draft, places: list[int]) -> NDArray[np.float32]:
         scores = as_array(self.output(self.encoder.at(draft, places))).reshape(-1, self.labels)
@@ -115,10 +102,11 @@ class Casing(Tagger):
         if self._signs is None or not self._opens_with_capital:
             return list(range(len(tokens)))
         forms, tags, leads = self._signs
+        pinned, order = draft.tree.pins.capitals, draft.first_words
         return [
             place
             for place, form, tag, lead in _lower_case(draft, tokens)
-            if form in forms or tag in tags or lead in leads
+            if (form in forms or tag in tags or lead in leads) and pinned.get(order[place]) != form
         ]
 
     def _tidy_labels(self, draft: Draft) -> list[int]:
@@ -128,14 +116,14 @@ class Casing(Tagger):
         if doubtful := self._doubtful(draft, tokens):
             for place, scores in zip(doubtful, self._scores(draft, doubtful).tolist()):
                 labels[place] = CAPITALIZE if scores[CAPITALIZE] > scores[KEEP] else KEEP
-        if self._opens_with_capital and (first := first_word(tokens)) is not None:
+        if self._opens_with_capital and (first := opening_token(draft)) is not None:
             labels[first] = CAPITALIZE if tokens[first][0].isalpha() else KEEP
             found = roles(tokens)
             for place in range(first + 2, len(tokens)) if Role.OPENING in found else ():
                 opens_quote = found[place - 1] is Role.OPENING and tokens[place - 1] not in "([{"
                 if opens_quote and found[place - 2] is Role.PAUSE and _opens_clause(draft, place):
                     labels[place] = CAPITALIZE
-        return [KEEP if label and _ADDRESS.match(token) else label for label, token in zip(labels, tokens)]
+        return labels
 
 
 def _lower_case(draft: Draft, tokens: list[str]) -> list[tuple[int, str, str, str]]:

@@ -11,6 +11,7 @@ from imsurreal.nn.layers import best_classes
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Part, Tables, Treebanks
+from imsurreal.stages.surface.gaps import ruled_spaces
 from imsurreal.stages.surface.usual_spaces import UsualSpaces, usual_space_tables
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
@@ -97,9 +98,7 @@ class Spacing(Tagger):
 
     def _tidy_spaces(self, draft: Draft) -> list[bool]:
         """The network decides only where neither the language nor the treebank's habit does."""
-        tokens, words = draft.tokens, draft.tree.words
-        later_words = map(words.__getitem__, draft.first_words[1:])
-        spaces = [*map(self._language.space_between, tokens, tokens[1:], later_words), True]
+        tokens, spaces = draft.tokens, ruled_spaces(draft, self._language)
         if open_gaps := [place for place, space in enumerate(spaces) if space is None]:
             for place, (telling, general) in _gaps(tokens, open_gaps):
                 spaces[place] = self._habits.get(telling, self._habits.get(general))

@@ -11,8 +11,9 @@ from typing import Any
 
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, conjunction_of, subject_of
 from imsurreal.stages.inflect.whole_words.tags import make_tag
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.word import Word
 
 AGREEING = ("Number", "Person", "Gender", "Case")
 _OWN_FEATURES = ("NOUN", "PROPN", "PRON", "NUM")  # of these, only the case comes from outside

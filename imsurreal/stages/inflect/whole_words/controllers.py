@@ -1,8 +1,8 @@
 """Agreement in a deep tree, whose tags leave it out: which word a form follows, and what that word is like."""
 
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import by_name
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _MODIFYING = ("A1INV", "A2INV")

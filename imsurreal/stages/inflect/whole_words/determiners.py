@@ -2,8 +2,8 @@
 
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, conjunction_of
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import by_name
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _MODIFIERS = ("amod", "det", "acl")

@@ -1,26 +1,25 @@
 """The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.languages import language_rules
 from imsurreal.languages.base import Language
 from imsurreal.nn.context import ContextEncoder, context_tables
-from imsurreal.nn.engine import GRAPH_LOCK, dy
+from imsurreal.nn.engine import dy
 from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks
-from imsurreal.stages.inflect.letters import LONGEST_LEMMA, Inflection, InflectionBase
+from imsurreal.stages.inflect.letters import LONGEST_LEMMA, Inflection, InflectionBase, pinned_forms
 from imsurreal.stages.inflect.whole_words import cues
 from imsurreal.stages.inflect.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.inflect.whole_words.analogy import analogy_tables
@@ -31,6 +30,7 @@ from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_t
 from imsurreal.stages.inflect.whole_words.scripts import find_script
 from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, needed_kinds
 from imsurreal.stages.inflect.whole_words.tags import SLIPS, Tag, make_tag, tag_of
+from imsurreal.stages.surface.capitals import pinned_capitals
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
@@ -43,7 +43,7 @@ _USERS_BONUS = 5.0  # in log-probability, for a candidate in the user's dictiona
 class _Doubt(NamedTuple):
     place: int
     forms: list[str]  # folded
-    scores: NDArray[np.float32]
+    scores: list[float]
     priors: Sequence[float]  # the lowest are of the forms that no count speaks for
 
 
@@ -64,11 +64,10 @@ class _Lesson(NamedTuple):
 
 
 def _teaches(word: Word) -> bool:
-    return word.form is None and set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
+    return set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
 
 
 class WholeWordInflection(InflectionBase):
-    offers_alternatives = True
     sure_margin = 2.0  # a language model would trade a rare form for a common one
     learns_from_dictionary = True
 
@@ -154,7 +153,7 @@ class WholeWordInflection(InflectionBase):
     def _choice_for(self, lemma: str, upos: str, features: tuple[str, ...]) -> Choice | str:
         """The word's form, or the candidates for it."""
         word = Word(lemma, upos, "_", features)
-        if word.form is not None or len(word.lemma) > LONGEST_LEMMA:
+        if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
         query, users_forms = self._query(word), list[str]()
         if self._users:
@@ -223,49 +222,43 @@ class WholeWordInflection(InflectionBase):
         return self._chooser.loss(contexts, choices, answers, training)
 
     def predict(self, draft: Draft) -> Draft:
-        words = self._agreement.completed(draft.tree)
-        forms, doubts = self._forms(draft, words)
-        chosen = {doubt.place: doubt.forms[int(doubt.scores.argmax())] for doubt in doubts}
-        return self._inflected(draft, words, forms, chosen)
-
-    def revise(self, draft: Draft, earlier: Mapping[int, str]) -> Draft:
-        """Where a treebank gives *better* and *good* one lemma and one tag, a word stays the one that it was."""
-        given = self.visible(draft)
-        words, chosen = self._agreement.completed(given.tree), {}
-        with GRAPH_LOCK:
-            dy.renew_cg()
-            forms, doubts = self._forms(given, words)
-        for place, candidates, scores, priors in doubts:
-            old = self._language.fold(earlier.get(given.sequence[place], ""))
-            akin = [each for each, form in enumerate(candidates) if form[:1] == old[:1] and priors[each] > min(priors)]
-            chosen[place] = candidates[max(akin or range(len(candidates)), key=scores.__getitem__)]
-        return self._inflected(given, words, forms, chosen)
-
-    def alternatives(self, draft: Draft, count: int) -> Iterator[tuple[float, Draft]]:
-        return self.decisions(draft, count).ranked()
+        return self.decisions(draft, 1).best
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each word whose form is in doubt."""
-        if draft.order == ():
-            return Decisions.settled(draft)
-        given = self.visible(draft)
-        words = self._agreement.completed(given.tree)
-        with GRAPH_LOCK:
-            dy.renew_cg()
-            forms, doubts = self._forms(given, words)
-        rankings = [np.argsort(-doubt.scores, kind="stable")[:count] for doubt in doubts]
+        words = self._agreement.completed(draft.tree)
+        forms, doubts = self._forms(draft, words)
+        rankings = [self._ranking(draft, doubt)[:count] for doubt in doubts]
 
         def inflected(options: Sequence[int]) -> Draft:
             chosen = {each.place: each.forms[ranked[option]] for each, ranked, option in zip(doubts, rankings, options)}
-            return self._inflected(given, words, forms, chosen)
+            return self._inflected(draft, words, forms, chosen)
 
-        scores = [(doubt.scores[ranked] - doubt.scores.max()).tolist() for doubt, ranked in zip(doubts, rankings)]
-        return Decisions(scores, inflected)
+        pairs = zip(doubts, rankings)
+        return Decisions(
+            [[each.scores[n] - each.scores[ranked[0]] for n in ranked] for each, ranked in pairs], inflected
+        )
+
+    def _ranking(self, draft: Draft, doubt: _Doubt) -> list[int]:
+        """The candidates that the pins allow, best first."""
+        ranked = sorted(range(len(doubt.forms)), key=doubt.scores.__getitem__, reverse=True)
+        wording, number = draft.tree.pins.wording, draft.sequence[doubt.place]
+        if wording is None or number not in wording.forms:
+            return ranked
+        word, initial = draft.tree.words[number], self._language.fold(wording.forms[number])[:1]
+        # Where *better* and *good* have one lemma and one tag, a word stays the one that it was. A verb or an article
+        # may have to change its stem to agree.
+        if number in wording.followers and word.upos not in ("AUX", "VERB") and "PronType=Art" not in word.features:
+            attested = [each for each in ranked if doubt.priors[each] > min(doubt.priors)]
+            ranked = [each for each in attested if doubt.forms[each][:1] == initial] or ranked
+        return ranked[:1]
 
     def _forms(self, draft: Draft, words: Sequence[Word]) -> tuple[list[str], list[_Doubt]]:
         """The certain forms, with an empty one for each doubt."""
         lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, draft.sequence))
         found = list(map(self._choice, lemmas, tags, features))
+        for place, pinned in pinned_forms(draft).items():
+            found[place] = pinned
         forms, doubtful, doubts = [each if isinstance(each, str) else "" for each in found], {}, []
         for place, each in enumerate(found):
             if not isinstance(each, str):
@@ -281,13 +274,16 @@ class WholeWordInflection(InflectionBase):
                 word = words[draft.sequence[place]]
                 if self._users:
                     scores = np.add(scores, [_USERS_BONUS * self._users.allows(word, form) for form in choice.forms])
-                doubts.append(_Doubt(place, choice.forms, scores, choice.priors))
+                doubts.append(_Doubt(place, choice.forms, scores.tolist(), choice.priors))
         return forms, doubts
 
     def _inflected(self, draft: Draft, words: Sequence[Word], certain: list[str], chosen: dict[int, str]) -> Draft:
         forms = list(certain)
         for place, form in chosen.items():
             forms[place] = self._language.cased_like(words[draft.sequence[place]].lemma, form)
+        if draft.tree.pins.capitals:  # *an MP*, though its lemma is *mp*
+            for place, form in pinned_capitals(Draft(draft.tree, draft.order, tuple(forms)), self._language).items():
+                forms[place] = form
         return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
 
 

@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from imsurreal.grammar.subjects import conjunction_of, subject_of
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import Tree
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.word import Word
 
 _TELLING = ("Tense", "Aspect", "Mood", "Voice", "VerbForm")
 _OPEN_CLASSES = frozenset(["ADJ", "ADV", "NOUN", "NUM", "PROPN", "SYM", "VERB", "X"])

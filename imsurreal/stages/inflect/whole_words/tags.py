@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from imsurreal.syntax.word import Word, by_name
+from imsurreal.syntax.features import by_name
+from imsurreal.syntax.word import Word
 
 Tag = tuple[str, ...]  # sorted `Name=Value` pairs, with `UPOS=` among them
 
