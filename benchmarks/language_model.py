@@ -13,7 +13,7 @@ from measuring import show
 
 import imsurreal
 from imsurreal.realizer.language_model.judge import LanguageModelJudge
-from imsurreal.realizer.language_model.reader import LanguageModel
+from imsurreal.scoring.language_model.reader import LanguageModel
 
 CANDIDATES = 16
 

@@ -305,7 +305,7 @@ def _load_judge(lm: FilePath | None, weight: float | None) -> LanguageModelJudge
             raise SettingError("a language model's weight needs a language model")
         return None
     weight = DEFAULT_WEIGHT if weight is None else checked_weight(weight)
-    from imsurreal.realizer.language_model.reader import LanguageModel  # optional, and slow to import
+    from imsurreal.scoring.language_model.reader import LanguageModel  # optional, and slow to import
 
     return LanguageModelJudge(LanguageModel(lm), weight)
 

@@ -11,7 +11,7 @@ from support import ROOT, run
 import imsurreal
 from imsurreal import Draft, Word, build_tree
 from imsurreal.realizer.language_model.judge import DEFAULT_WEIGHT, LanguageModelJudge
-from imsurreal.realizer.language_model.prefix_tree import prefix_trees
+from imsurreal.scoring.language_model.prefix_tree import prefix_trees
 from imsurreal.syntax.decisions import Decisions
 
 EXAMPLES = ROOT / "examples"
@@ -149,7 +149,7 @@ def test_torch_is_imported_only_for_a_language_model():
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "imsurreal.realizer.language_model.reader", raising=False)
+    monkeypatch.delitem(sys.modules, "imsurreal.scoring.language_model.reader", raising=False)
     with pytest.raises(imsurreal.InputError, match=r"pip install 'imsurreal\[lm\]'"):
         imsurreal.load("en", lm="folder")
 

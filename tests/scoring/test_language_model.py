@@ -16,7 +16,7 @@ import tokenizers
 import torch
 import transformers
 
-from imsurreal.realizer.language_model.reader import LanguageModel
+from imsurreal.scoring.language_model.reader import LanguageModel
 
 EXAMPLES = ROOT / "examples"
 DISTILGPT2 = "distilbert/distilgpt2"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from imsurreal.errors import InputError
-from imsurreal.realizer.language_model.prefix_tree import PrefixTree, prefix_trees
+from imsurreal.scoring.language_model.prefix_tree import PrefixTree, prefix_trees
 from imsurreal.system.files import FilePath
 from imsurreal.system.memory import is_out_of_memory
 
