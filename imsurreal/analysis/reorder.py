@@ -1,7 +1,7 @@
 """A UD treebank written again in another word order. What is still true of a sentence is kept, and the rest dropped."""
 
 import logging
-import unicodedata
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from imsurreal.formats.columns import DEPS, FORM, HEAD, ID, MISC
 from imsurreal.inputs.detection import Format
 from imsurreal.inputs.reader import read_sentences
 from imsurreal.inputs.sentence import Sentence
+from imsurreal.languages.scripts import UNSPACED
 from imsurreal.syntax.draft import Draft
 from imsurreal.system.files import FilePath
 
@@ -25,7 +26,7 @@ _ABOUT_PREVIOUS = frozenset(["SpacesBefore", "NewPar"])
 _ABOUT_SPANS = frozenset(["Entity", "Bridge", "SplitAnte", "Discourse", "PDTB", "XML", "MWE", "MWEPOS"])
 _POINTERS = frozenset(["CopyOf", "CxnElt"])
 _COMMENTS_IN_OLD_ORDER = frozenset(["translit", "text_translit", "text_ortho", "text_orig"])
-_UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "FULLWIDTH", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+_UNSPACED = re.compile(f"[{UNSPACED}\u3000-\u303f\uff01-\uff60]")  # with the marks and full-width letters of CJK
 
 
 @dataclass(slots=True)
@@ -142,8 +143,7 @@ def _respace(tokens: list[_Token], size: int) -> None:
             kept = [pair for pair in _attributes(token.row[MISC]) if pair.partition("=")[0] not in names]
             token.row[MISC] = "|".join(kept) or "_"
         touching = left.row[FORM][-1:] + right.row[FORM][:1]
-        unspaced = any(unicodedata.name(letter, "").startswith(_UNSPACED_SCRIPTS) for letter in touching)
-        if sparse and unspaced and right is not end:
+        if sparse and _UNSPACED.search(touching) and right is not end:
             left.row[MISC] = "|".join([*_attributes(left.row[MISC]), _NO_SPACE])
 
 

@@ -1,15 +1,19 @@
 """`imsurreal evaluate`: score an output against the attested sentences."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, cast
 
 import click
 
-from imsurreal.system.files import refuse_overwrite
+from imsurreal.formats.tsv import text_cell, tsv_writer
+from imsurreal.system.files import refuse_overwrite, write_text
 
 if TYPE_CHECKING:
-    from imsurreal.scoring.scores import Scores, Unit
+    from imsurreal.scoring.scores import Scores
+    from imsurreal.scoring.sentences import SentenceScores
+    from imsurreal.scoring.sides import Unit
 
 _KEYS = ("word", "lemma")
 
@@ -19,6 +23,12 @@ _KEYS = ("word", "lemma")
 @click.argument("pred")
 @click.argument("keys", nargs=-1, metavar="[KEY KEY]")
 @click.option("--json", "as_json", is_flag=True, help="Print every score as JSON, in place of BLEU and the table.")
+@click.option("--sentences", is_flag=True, help="Print a tab-separated row for each sentence, in place of BLEU.")
+@click.option(
+    "--lm",
+    metavar="MODEL",
+    help="Count the sentences that this causal language model finds garbled, such as openai-community/gpt2.",
+)
 @click.option("--against", metavar="OTHER", help="Test whether PRED's BLEU differs from this output's.")
 @click.option(
     "--train", multiple=True, metavar="FILE...", help="The training files, to score seen and unseen words apart."
@@ -33,6 +43,8 @@ def evaluate(
     pred: str,
     keys: tuple[str, ...],
     as_json: bool,
+    sentences: bool,
+    lm: str | None,
     against: str | None,
     train: tuple[str, ...],
     lemmas: bool,
@@ -47,7 +59,10 @@ def evaluate(
     Two KEYs, each `word` or `lemma`, say what to compare in GOLD and in PRED. `word word` scores the words inside
     multiword tokens: de le, not du.
 
-    If both files have trees, blemished sentences are counted too. Put --train after GOLD and PRED.
+    If both files have trees, blemished sentences are counted too. With --lm, a sentence is garbled if the model finds
+    it over 5 nats less likely than the attested one; take another model than `realize --lm` had.
+
+    Put --train after GOLD and PRED.
     """
     from imsurreal.scoring.scores import score_files
 
@@ -65,12 +80,43 @@ def evaluate(
     unit: Unit = "lemma" if lemmas else "token"
     units = cast("tuple[Unit, Unit]", keys or (unit, unit))
     refuse_overwrite(["-"], [gold, pred, against, *train])
-    scores = score_files(gold, pred, against=against, units=units, detokenized=detokenized, seed=seed, train=train)
+    scores = score_files(
+        gold,
+        pred,
+        against=against,
+        units=units,
+        detokenized=detokenized,
+        seed=seed,
+        train=train,
+        lm=lm,
+        by_sentence=sentences,
+    )
     if as_json:
         click.echo(json.dumps(asdict(scores), indent=2))
+        return
+    _show(scores)
+    if scores.by_sentence:
+        _write_rows(scores.by_sentence)
     else:
-        _show(scores)
         click.echo(f"{scores.bleu:.2f}")
+
+
+def _write_rows(sentences: "Sequence[SentenceScores]") -> None:
+    """A column that no sentence has is left out."""
+    rows = [asdict(sentence) for sentence in sentences]
+    columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    with write_text("-") as out:
+        table = tsv_writer(out)
+        table.writerow(columns)
+        table.writerows([_cell(row[name]) for name in columns] for row in rows)
+
+
+def _cell(value: str | float | list[str] | None) -> str:
+    if isinstance(value, str):
+        return text_cell(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.2f}" if isinstance(value, int | float) else ",".join(value or ())
 
 
 def _show(scores: "Scores") -> None:
@@ -97,6 +143,9 @@ def _show(scores: "Scores") -> None:
         for kind in KINDS:
             count = getattr(blemishes, kind)
             rows.append((f"  {kind}", 100 * count / scores.sentences, f"{count:,}"))
+    if garbled := scores.garbled:
+        note = f"{garbled.sentences:,} sentences; the mean loss is {garbled.mean_loss:.2f} nats"
+        rows.append(("Garbled", garbled.share, note))
     for name, words in (("Seen words", scores.seen), ("Unseen words", scores.unseen)):
         if words:
             rows.append((name, words.accuracy, f"right, of {words.words:,} with features"))

@@ -3,6 +3,7 @@
 from functools import cache
 
 from imsurreal.languages.base import Language
+from imsurreal.languages.proofreading import Proofreader
 from imsurreal.system.registry import Registry
 
 # By language code.
@@ -28,6 +29,12 @@ LANGUAGES = Registry(
 def language_rules(code: str | None) -> Language:
     """The rules of a language; for one that has none, those that suit any."""
     return _instance(LANGUAGES.get(code, Language) if code else Language)
+
+
+@cache
+def proofreaders() -> tuple[Proofreader, ...]:
+    """Those of all the languages that have rules."""
+    return tuple(dict.fromkeys(rules.proofreader for rules in LANGUAGES.values()))
 
 
 @cache

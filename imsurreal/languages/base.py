@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
+from imsurreal.languages.proofreading import Proofreader
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.spelling import shared_length
 from imsurreal.syntax.tree import Tree
@@ -19,6 +20,7 @@ class Morphemes(NamedTuple):
 
 
 class Language:
+    proofreader: ClassVar[Proofreader] = Proofreader()  # for the measures of `evaluate`
     # Ten lemmas, with spaces between, that are common in any text and that tell the language from its kin.
     commonest_lemmas: ClassVar[str] = ""
     morpheme_separator: ClassVar[str] = ""  # in a lemma, and not in its form

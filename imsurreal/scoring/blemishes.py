@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from imsurreal.languages.en.clitics import full_spelling, has_broken_negation
+from imsurreal.languages import language_rules, proofreaders
 from imsurreal.languages.moses import moses_text
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.word import Word
 
 KINDS = ("form", "punctuation", "name", "capital")
 
-_STRAIGHT_QUOTES = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"'})
+STRAIGHT_QUOTES = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"'})
 _NAME_RELATIONS = ("flat", "fixed")
 _MISPLACED_MARKS = re.compile(
     r"""
@@ -55,7 +55,7 @@ def blemishes_of(gold: Draft, predicted: Draft | None) -> list[str]:
         return ["form"]
     attested, text = _running_text(gold), _running_text(predicted)
     faults = [
-        ("form", has_broken_negation),
+        ("form", _is_misspelt),
         ("punctuation", _has_misplaced_mark),
         ("punctuation", _closes_unopened_bracket),
         ("capital", _starts_in_lower_case),
@@ -70,11 +70,15 @@ def blemishes_of(gold: Draft, predicted: Draft | None) -> list[str]:
 
 def _running_text(draft: Draft) -> str:
     text = moses_text(draft.tokens, None) if draft.spaces is None else draft.text
-    return text.translate(_STRAIGHT_QUOTES)
+    return text.translate(STRAIGHT_QUOTES)
 
 
 def _folded(text: str) -> str:
-    return text.lower().translate(_STRAIGHT_QUOTES)
+    return language_rules(None).lower(text).translate(STRAIGHT_QUOTES)
+
+
+def _is_misspelt(text: str) -> bool:
+    return any(proofreader.is_misspelt(text) for proofreader in proofreaders())
 
 
 def _has_misplaced_mark(text: str) -> bool:
@@ -103,8 +107,10 @@ def _spellings(draft: Draft) -> Counter[tuple[str, str]]:
     for number, form in zip(draft.sequence, draft.words):
         word = draft.tree.words[number]
         if word.upos != "PUNCT":
-            lemma = _folded(word.lemma)
-            spellings[lemma, re.sub("[.,]", "", full_spelling(lemma, _folded(form)))] += 1
+            lemma, spelling = _folded(word.lemma), _folded(form)
+            for proofreader in proofreaders():
+                spelling = proofreader.full_spelling(lemma, spelling)
+            spellings[lemma, re.sub("[.,]", "", spelling)] += 1
     return spellings
 
 
@@ -125,7 +131,7 @@ def _has_disordered_name(gold: Draft, predicted: Draft) -> bool:
 def _names(draft: Draft) -> Counter[tuple[str, ...]]:
     """The lemmas of each flat or fixed expression, in the sentence's order."""
     tree = draft.tree
-    parts = {number for number, word in enumerate(tree.words) if word.relation.partition(":")[0] in _NAME_RELATIONS}
+    parts = {number for number, word in enumerate(tree.words) if word.base_relation in _NAME_RELATIONS}
     names: dict[int, list[str]] = {tree.heads[part]: [] for part in parts}
     for number in draft.sequence:
         lemma = _folded(tree.words[number].lemma)

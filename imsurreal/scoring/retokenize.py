@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Han, whose words may end anywhere
-_UNIT = re.compile(rf"[^\W_{_UNSPACED}]+|.", re.DOTALL)
+from imsurreal.languages.scripts import UNSPACED
+
+_UNIT = re.compile(rf"[^\W_{UNSPACED}]+|.", re.DOTALL)  # a word may end after any letter of an unspaced script
 _SHARE_OF_SENTENCES = 0.2
 
 
@@ -20,6 +21,17 @@ def is_running_text(references: Sequence[str], hypotheses: Sequence[str]) -> boo
         unknown = [piece for piece in hypothesis.split() if piece.lower() not in known]
         joined += any(sum(part.lower() in known for part in _split(piece, known)) > 1 for piece in unknown)
     return joined > _SHARE_OF_SENTENCES * sum(map(bool, hypotheses))
+
+
+def is_unspaced(texts: Sequence[str]) -> bool:
+    """Whether the letters of scripts that are written without spaces outnumber the words of others."""
+    text = " ".join(texts)
+    return len(re.findall(f"[{UNSPACED}]", text)) > len(re.findall(rf"[^\W_{UNSPACED}]+", text))
+
+
+def by_character(text: str) -> str:
+    """The text with spaces between its characters. A number, or a word of a spaced script, stays whole."""
+    return " ".join(_UNIT.findall(text))
 
 
 def retokenize(reference: str, hypothesis: str) -> str:

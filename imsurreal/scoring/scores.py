@@ -3,24 +3,24 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.inputs.goeswith import TYPO
 from imsurreal.scoring.blemishes import Blemishes, count_blemishes
 from imsurreal.scoring.bleu import bleu_of_counts, corpus_counts
 from imsurreal.scoring.bootstrap import SAMPLES, Comparison, bleu_interval, paired_test
+from imsurreal.scoring.garbling import Garbled, reading_losses
 from imsurreal.scoring.metrics import dist, exact, nist, nltk_bleu
 from imsurreal.scoring.order import match_order
 from imsurreal.scoring.outputs import Output, read_in_step
-from imsurreal.scoring.retokenize import is_running_text, retokenize
+from imsurreal.scoring.retokenize import by_character, is_unspaced
+from imsurreal.scoring.sentences import SentenceScores, sentence_scores
+from imsurreal.scoring.sides import Sides, Unit
 from imsurreal.scoring.word_accuracy import WordAccuracy, analyses_in, word_accuracies
 from imsurreal.syntax.draft import Draft
 from imsurreal.system.files import FilePath, display_name
 
 logger = logging.getLogger(__name__)
-
-Unit = Literal["token", "word", "lemma"]  # *du* is one token, and the two words *de le*
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,8 @@ class Scores:
     blemishes: Blemishes | None = None
     seen: WordAccuracy | None = None  # these two need the training files
     unseen: WordAccuracy | None = None
+    garbled: Garbled | None = None  # needs a language model
+    by_sentence: list[SentenceScores] | None = None  # on request
 
 
 def score_drafts(
@@ -55,7 +57,7 @@ def score_drafts(
     if not gold or len(gold) != len(predicted):
         raise InputError(f"cannot score {len(predicted):,} sentences against {len(gold):,}")
     unit: Unit = "lemma" if lemmas else "token"
-    return _score(list(map(Output.of, gold)), list(map(Output.of, predicted)), (unit, unit), False, seed)[0]
+    return _score(Sides(list(map(Output.of, gold)), list(map(Output.of, predicted)), (unit, unit)), seed)
 
 
 def score_files(
@@ -67,12 +69,17 @@ def score_files(
     detokenized: bool | None = None,
     seed: int = 1,
     train: Sequence[FilePath] = (),
+    lm: FilePath | None = None,
+    by_sentence: bool = False,
 ) -> Scores:
     """Score an output file, and test it against a second one if that is given.
 
     `units` says what is compared on the gold side and on the predicted side. `detokenized` says whether outputs
-    without trees are running text; None finds out. `train` tells seen words from unseen ones.
+    without trees are running text; None finds out. `train` tells seen words from unseen ones. `lm` names a causal
+    language model, with which garbled sentences are counted.
     """
+    if lm is not None and "lemma" in units:
+        raise SettingError("a language model reads finished sentences, so it cannot score lemmas")
     paths = [gold, predicted] if against is None else [gold, predicted, against]
     if [*paths, *train].count("-") > 1:
         raise SettingError("only one file can be standard input")
@@ -82,116 +89,58 @@ def score_files(
     files = list(zip(*rows))
     if not files:
         raise InputError(f"{display_name(gold)} holds no sentence to score against")
-    running = [_diagnose(files[0], file, path, units, detokenized) for file, path in zip(files[1:], paths[1:])]
-    scores, counts = _score(files[0], files[1], units, running[0], seed)
+    first, *others = (
+        Sides(files[0], file, units).diagnosed(display_name(path), detokenized)
+        for file, path in zip(files[1:], paths[1:])
+    )
+    scores, losses = _score(first, seed), None
     if train:
-        inflected = _inflected(files[0], files[1])
-        if inflected is None:
+        if first.inflected is None:
             raise InputError(
                 f"word accuracy needs trees with forms in both {display_name(gold)} and {display_name(predicted)}: "
                 "score the output of `realize --to conllu` against a UD file"
             )
-        seen, unseen = word_accuracies(*inflected, analyses_in(train))
+        seen, unseen = word_accuracies(*first.inflected, analyses_in(train))
         scores = replace(scores, seen=seen, unseen=unseen)
-    if against is None:
-        return scores
-    other = corpus_counts(*_sides(files[0], files[2], units, running[1]))
-    return replace(scores, against=paired_test(counts, other, seed))
+    for other in others:
+        scores = replace(scores, against=paired_test(corpus_counts(*first.lines), corpus_counts(*other.lines), seed))
+    if lm is not None:
+        from imsurreal.scoring.language_model.reader import LanguageModel  # optional, and slow to import
+
+        losses = reading_losses(*first.readable, LanguageModel(lm))
+        scores = replace(scores, garbled=Garbled.of(losses), signature=f"{scores.signature}|lm:{lm}")
+    return replace(scores, by_sentence=list(sentence_scores(first, losses))) if by_sentence else scores
 
 
-def _diagnose(
-    gold: Sequence[Output], predicted: Sequence[Output], path: FilePath, units: tuple[Unit, Unit], running: bool | None
-) -> bool:
-    """Whether the prediction is running text. Warns of whatever would make its score mislead."""
-    name = display_name(path)
-    references, hypotheses = _sides(gold, predicted, units, False)
-    drafts = [output.draft for output in predicted if output.draft]
-    attested = [output.draft for output in gold if output.draft]
-    if running is None and not drafts and is_running_text(references, hypotheses):
-        running = True
-        logger.warning(
-            "%s is running text, so it was split at the reference's tokens and its scores are close estimates. "
-            "For the shared task's own scores, realize it with --to tokens.",
-            name,
-        )
-    if not attested and is_running_text(hypotheses, references):
-        logger.warning("the references look like running text but %s is tokenized, which lowers its scores.", name)
-    if not attested and units[0] == "lemma":
-        logger.warning("the references have no lemmas, so their tokens stand for them.")
-    uncontracted = drafts and all(draft.contractions is None for draft in drafts)
-    if units[0] == "token" and uncontracted and any(draft.contractions for draft in attested):
-        logger.warning("%s has no multiword tokens yet, but the references do. Add `word word` to compare words.", name)
-    return bool(running) and not drafts
-
-
-def _sides(
-    gold: Sequence[Output], predicted: Sequence[Output], units: tuple[Unit, Unit], running: bool
-) -> tuple[list[str], list[str]]:
-    references = [_line(output, units[0]) for output in gold]
-    hypotheses = [_line(output, units[1]) for output in predicted]
-    return references, list(map(retokenize, references, hypotheses)) if running else hypotheses
-
-
-def _line(output: Output, unit: Unit) -> str:
-    if output.draft is None or unit == "token":
-        return _single_spaced(output.sentence)
-    return _single_spaced(" ".join(output.draft.lemmas if unit == "lemma" else output.draft.words))
-
-
-def _single_spaced(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _score(
-    gold: Sequence[Output], predicted: Sequence[Output], units: tuple[Unit, Unit], running: bool, seed: int
-) -> tuple[Scores, list[list[int]]]:
-    cased = _sides(gold, predicted, units, running)
-    references, hypotheses = ([line.lower() for line in side] for side in cased)
-    counts = corpus_counts(references, hypotheses)
-    ems, emf = _order_scores(gold, predicted)
-    compared = "/".join(dict.fromkeys(units)) + (",retokenized" if running else "")
-    inflected = None if "lemma" in units else _inflected(gold, predicted)
+def _score(sides: Sides, seed: int) -> Scores:
+    references, hypotheses = ([line.lower() for line in side] for side in sides.lines)
+    ems, emf = _order_scores(sides.gold, sides.predicted)
+    compared = "/".join(dict.fromkeys(sides.units)) + (",retokenized" if sides.running else "")
+    inflected = None if "lemma" in sides.units else sides.inflected
     scores = Scores(
-        sentences=len(gold),
+        sentences=len(references),
         bleu=nltk_bleu(references, hypotheses),
-        interval=bleu_interval(counts, seed),
+        interval=bleu_interval(corpus_counts(references, hypotheses), seed),
         nist=nist(references, hypotheses),
         dist=dist(references, hypotheses),
         exact=exact(references, hypotheses),
-        cased_bleu=bleu_of_counts(corpus_counts(*cased, cased=True)),
-        cased_exact=exact(*cased),
+        cased_bleu=bleu_of_counts(corpus_counts(*sides.lines, cased=True)),
+        cased_exact=exact(*sides.lines),
         signature=f"unit:{compared}|case:lower|smooth:method2|resamples:{SAMPLES}|seed:{seed}",
-        retokenized=running,
+        retokenized=sides.running,
         ems=ems,
         emf=emf,
         blemishes=count_blemishes(*inflected) if inflected else None,
     )
-    if units == ("token", "token") and (attested := _texts(gold, False)) and (texts := _texts(predicted, running)):
-        scores = replace(
-            scores,
-            detokenized_bleu=bleu_of_counts(corpus_counts(attested, texts, cased=True)),
-            detokenized_dist=dist(attested, texts),
-            detokenized_exact=exact(attested, texts),
-        )
-    return scores, counts
+    return _with_detokenized(scores, *sides.texts) if sides.texts else scores
 
 
-def _inflected(gold: Sequence[Output], predicted: Sequence[Output]) -> tuple[list[Draft], list[Draft | None]] | None:
-    """The drafts of both sides, if they have trees and forms. None among the predicted ones is a skipped sentence."""
-    for side in (gold, predicted):
-        if any(output.sentence and not output.draft for output in side):
-            return None
-        if not any(output.draft and output.draft.forms for output in side):
-            return None
-    pairs = [(attested.draft, output.draft) for attested, output in zip(gold, predicted) if attested.draft]
-    return [attested for attested, _ in pairs], [draft for _, draft in pairs]
-
-
-def _texts(outputs: Sequence[Output], running: bool) -> list[str] | None:
-    """The sentences as running text, or None if their spacing is not known."""
-    if not running and not any(output.draft and output.draft.spaces is not None for output in outputs):
-        return None
-    return [_single_spaced(output.draft.text if output.draft else output.sentence) for output in outputs]
+def _with_detokenized(scores: Scores, attested: list[str], texts: list[str]) -> Scores:
+    scores = replace(scores, detokenized_dist=dist(attested, texts), detokenized_exact=exact(attested, texts))
+    if is_unspaced(attested):
+        attested, texts = list(map(by_character, attested)), list(map(by_character, texts))
+        scores = replace(scores, signature=f"{scores.signature}|detokenized:character")
+    return replace(scores, detokenized_bleu=bleu_of_counts(corpus_counts(attested, texts, cased=True)))
 
 
 def _comparable(draft: Draft) -> Draft:

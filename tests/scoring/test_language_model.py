@@ -4,9 +4,13 @@ import json
 import shutil
 
 import pytest
+from click.testing import CliRunner
 from support import ROOT, conllu, run
 
 import imsurreal
+from imsurreal.cli import cli
+from imsurreal.scoring.garbling import Garbled
+from imsurreal.scoring.scores import score_files
 
 pytest.importorskip("torch", reason="the extra lm is not installed")
 pytest.importorskip("transformers", reason="the extra lm is not installed")
@@ -30,6 +34,8 @@ SIZES |= {"initializer_range": 0.3, "bos_token_id": None, "eos_token_id": None}
 CONFIGS = {
     "gpt2": transformers.GPT2Config(**SIZES, max_position_embeddings=56),
     "llama": transformers.LlamaConfig(**SIZES, intermediate_size=16),
+    "neo": transformers.GPTNeoConfig(**SIZES, attention_types=[[["global", "local"], 1]], window_size=32),
+    "mistral": transformers.MistralConfig(**SIZES, intermediate_size=16, num_key_value_heads=2, sliding_window=32),
     "bloom": transformers.BloomConfig(**SIZES),
     "mamba": transformers.MambaConfig(**SIZES),
     "bert": transformers.BertConfig(**SIZES, intermediate_size=16),
@@ -58,8 +64,9 @@ def tiny(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("kind", "shares"), [("gpt2", True), ("llama", True), ("bloom", False), ("mamba", False)])
-def test_scores_are_those_of_the_library_s_own_loss(kind, shares, tiny, caplog):
+@pytest.mark.parametrize("kind", [kind for kind in CONFIGS if kind != "bert"])
+def test_scores_are_those_of_the_library_s_own_loss(kind, tiny, caplog):
+    shares = kind not in ("bloom", "mamba")
     model, plain = LanguageModel(tiny / kind), transformers.AutoModelForCausalLM.from_pretrained(tiny / kind)
     texts = ["owls hoot at night", "owls at night hoot", "at night owls hoot", "owls hoot", "owls hoot", "night " * 8]
     sequences = list(map(model.encode, texts))
@@ -68,6 +75,34 @@ def test_scores_are_those_of_the_library_s_own_loss(kind, shares, tiny, caplog):
         assert -sum(read) / len(read) == pytest.approx(plain(tokens, labels=tokens).loss.item(), abs=1e-4)
     assert model.shares_prefixes == shares
     assert ("it is slower" in caplog.text) != shares
+
+
+@pytest.mark.parametrize(("special", "start"), [({"bos_token": "^", "eos_token": "$"}, "^"), ({"eos_token": "$"}, "$")])
+def test_a_sentence_opens_with_the_start_token(special, start, tiny, tmp_path):
+    folder = shutil.copytree(tiny / "llama", tmp_path / "copy")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **special)
+    tokenizer.save_pretrained(folder)
+    assert tokenizer.convert_ids_to_tokens(LanguageModel(folder).encode("ab")[:3]) == [start, "a", "b"]
+
+
+def test_evaluate_counts_garbled_sentences(tiny, tmp_path, caplog):
+    model = LanguageModel(tiny / "gpt2")
+    best, worst = "owls hoot", "owls hoot at night"  # to a random model, longer is less likely
+    loss = sum(model.read_alone(model.encode(best))) - sum(model.read_alone(model.encode(worst)))
+    pairs = [(best, worst), (worst, best), ("we won’t", "we will not"), (best, ""), ("owl " * 20, "bat " * 20)]
+    for name, side in zip(("gold", "out"), zip(*pairs)):
+        (tmp_path / name).write_text("".join(f"{text}\n" for text in side), encoding="utf-8")
+    scores = score_files(tmp_path / "gold", tmp_path / "out", lm=tiny / "gpt2", by_sentence=True)
+    assert scores.garbled == Garbled(50, 2, pytest.approx(0, abs=1e-3))
+    assert [each.garbled for each in scores.by_sentence] == [True, False, False, True, None]
+    assert "leaves out 1 of 5 sentences" in caplog.text
+
+    result = CliRunner().invoke(
+        cli, ["evaluate", f"{tmp_path}/gold", f"{tmp_path}/out", "--sentences", "--lm", f"{tiny}/gpt2"]
+    )
+    assert "Garbled 50.00 2 sentences" in " ".join(result.stderr.split())
+    header, first = (line.split("\t")[4:] for line in result.stdout.splitlines()[:2])
+    assert dict(zip(header, first)) == {"garbled": "yes", "loss": f"{loss:.2f}", "reference": best, "output": worst}
 
 
 def test_a_model_that_is_not_causal_is_refused(tiny, tmp_path):

@@ -1,5 +1,6 @@
 """The metrics, their intervals, and `evaluate`."""
 
+import csv
 import json
 import random
 from dataclasses import replace
@@ -150,6 +151,42 @@ def test_lemmas_and_words(saved, caplog):
     assert score_files(saved(UD), inflected, units=("word", "word")).bleu == 100
     assert score_files(saved(UD), inflected).bleu < 100
     assert "word word" in caplog.text
+
+
+@pytest.mark.parametrize("writer", ["pred", "conllu", "tokens", "text"])
+def test_an_output_of_lemmas_gets_the_advice_to_compare_lemmas(saved, caplog, writer):
+    score_files(saved(UD), saved(GOLD, writer))
+    assert "--lemmas" not in caplog.text
+    score_files(saved(UD), saved([Draft(draft.tree, draft.order) for draft in GOLD], writer))
+    assert "Add --lemmas" in caplog.text
+    assert "word word" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "words", ["潮水 在 2019 年 涨 了 。", "ねこ が 2019 ひき います よ 。", "แมว กิน 2019 ปลา ทุก วัน นี้"]
+)
+def test_a_script_without_spaces_is_scored_by_character(saved, words):
+    first, second, *rest = forms = words.split()
+    rows = (
+        f"{n} {form} {form} X _ _ {n - 1} {'dep' if n > 1 else 'root'} _ SpaceAfter=No"
+        for n, form in enumerate(forms, 1)
+    )
+    texts = "".join(forms), "".join([second, first, *rest])
+    scores = score_files(saved(conllu("\n".join(rows))), saved(texts[1] + "\n"))
+    characters = ([" ".join(text).replace("2 0 1 9", "2019")] for text in texts)
+    assert 50 < scores.detokenized_bleu == pytest.approx(corpus_bleu(*characters))
+    assert scores.signature.endswith("|detokenized:character")
+    assert "character" not in score_files(saved(UD), saved(UD)).signature
+
+
+def test_a_row_for_each_sentence(saved):
+    formula = replace(GOLD[0], forms=("=1+1", *GOLD[0].forms[1:]))
+    result = run("evaluate", saved(UD), saved([formula, GOLD[1]], "conllu"), "--sentences")
+    header, first, second = csv.reader(result.stdout.splitlines(), "excel-tab")
+    assert header == ["sent_id", "bleu", "dist", "exact", "blemishes", "reference", "output"]
+    bleu = corpus_bleu([" ".join(GOLD[0].tokens)], [" ".join(formula.tokens)])
+    assert first == ["1", f"{bleu:.2f}", "88.24", "no", "form", GOLD[0].text, "'=1+1 Tides turn very very slowly."]
+    assert second == ["2", "100.00", "100.00", "yes", "", "Rentre du port.", "Rentre du port."]
 
 
 def test_the_originals_prediction_is_read_by_row_and_not_by_its_gold_positions(saved):

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.en.clitics import full_spelling
+from imsurreal.languages.en.proofreading import EnglishProofreader
 from imsurreal.languages.en.sounds import starts_with_vowel
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
@@ -63,6 +64,7 @@ def _one_full_form(lemma: str, forms: tuple[str, ...], may_lean: bool) -> str | 
 
 
 class English(Language):
+    proofreader = EnglishProofreader()
     commonest_lemmas = "the of that it with not as at by this"
     negation = Word("not", "PART", relation="A1INV")
     negative_lemmas = frozenset(["not", "n't", "never", "no", "nor", "neither", "none", "nothing", "nobody", "non"])

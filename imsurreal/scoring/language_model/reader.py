@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 _MOST_TOKENS = 1024  # of a sentence
 _MOST_NODES = 384  # of a prefix tree
 _SIZE_STEP = 8  # oneDNN keeps code for each size of input that it has met, which would add up to a gigabyte
+_WINDOW = re.compile(r".*window(_size)?|attention_chunk_size")  # how configurations name the reach of local attention
 _PROBES = ("a b c d", "a b d c e", "a e", "b a c d")
 _ROUNDING = 1e-3
 
@@ -35,8 +37,12 @@ class LanguageModel:
         """`name` is a folder, or a name on the Hugging Face hub. Code that comes with a model is never run."""
         self.name = os.fspath(name)
         self._tokenizer, self._network = _open(self.name)
-        positions = getattr(self._network.config.get_text_config(), "max_position_embeddings", None)
+        config = self._network.config.get_text_config()
+        positions = getattr(config, "max_position_embeddings", None)
         self.context: int = min(positions, _MOST_TOKENS) if positions and positions > 0 else _MOST_TOKENS
+        self._start = _start_of(self._tokenizer, config)
+        # Local attention goes by a node's place in the input, or heeds our mask alone. Either is right within a window.
+        self._most_nodes = min(_MOST_NODES, self.context, *_windows(config))
         probes = [self.encode(text)[: self.context] for text in _PROBES]
         if len(set(map(tuple, probes))) < len(probes):
             raise InputError(f"the language model {self.name} has no tokenizer that can read text")
@@ -49,8 +55,8 @@ class LanguageModel:
             log.warning("the language model %s cannot share the candidates' prefixes, so it is slower", self.name)
 
     def encode(self, text: str) -> list[int]:
-        """The text between a full stop and a line break, so that how it starts and ends is judged too."""
-        return self._tokenizer.encode(f". {text}\n", add_special_tokens=False, verbose=False)
+        """The text between the model's start token and a line break, so that how it starts and ends is judged too."""
+        return self._start + self._tokenizer.encode(f"{text}\n", add_special_tokens=False, verbose=False)
 
     def log_probabilities(self, sequences: Sequence[Sequence[int]]) -> list[list[float]]:
         """For each sequence, that of each token but the first."""
@@ -67,9 +73,9 @@ class LanguageModel:
 
     def _read_together(self, sequences: Sequence[Sequence[int]]) -> list[list[float]]:
         read: dict[int, list[float]] = {}
-        for tree in prefix_trees(sequences, min(_MOST_NODES, self.context)):
+        for tree in prefix_trees(sequences, self._most_nodes):
             tree.pad(min(_SIZE_STEP * math.ceil(len(tree.tokens) / _SIZE_STEP), self.context))
-            predictions = self._predictions(tree.tokens, **_shape_of(tree))
+            predictions = self._predictions(tree.tokens, **(_shape_of(tree) if len(tree.paths) > 1 else {}))
             read |= {each: predictions[path, list(sequences[each][1:])].tolist() for each, path in tree.paths.items()}
         return [read[number] for number in range(len(sequences))]
 
@@ -91,6 +97,18 @@ class LanguageModel:
             return False
         alone = map(self.read_alone, probes)
         return all(abs(a - b) < _ROUNDING for pair in zip(together, alone) for a, b in zip(*pair))
+
+
+def _start_of(tokenizer: Any, config: Any) -> list[int]:
+    """The token that opened each text in training. Where there is none, the end of the text before stands for it."""
+    named = (tokenizer.bos_token_id, getattr(config, "bos_token_id", None), tokenizer.eos_token_id)
+    usable = [token for token in named if isinstance(token, int) and 0 <= token < len(tokenizer)]
+    return usable[:1] or tokenizer.encode("\n", add_special_tokens=False)
+
+
+def _windows(config: Any) -> list[int]:
+    sizes = [size for name, size in config.to_dict().items() if _WINDOW.fullmatch(name)]
+    return [size for size in sizes if type(size) is int and size > 0]
 
 
 def _shape_of(tree: PrefixTree) -> dict[str, Any]:
@@ -134,7 +152,7 @@ def _linear(product: Any, weight: Any, bias: Any, inputs: Any) -> Any:
 
 def _not_causal(name: str) -> InputError:
     return InputError(
-        f"{name} is not a causal language model: the judge needs one that predicts the next word, "
+        f"{name} is not a causal language model: it must be one that predicts the next word, "
         "such as HuggingFaceTB/SmolLM2-135M"
     )
 
