@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from imsurreal.errors import InputError, SettingError
     from imsurreal.formats.writer import to_token_list
     from imsurreal.inputs.reader import read
-    from imsurreal.realizer.realizer import Ensemble, Realizer, load, load_ensemble
+    from imsurreal.realizer.ensemble import Ensemble
+    from imsurreal.realizer.loading import load, load_ensemble
+    from imsurreal.realizer.realizer import Realizer
     from imsurreal.syntax.draft import Draft
     from imsurreal.syntax.sketch import Node
     from imsurreal.syntax.tree import Tree, build_tree
@@ -44,7 +46,9 @@ _HOMES = {
     "errors": ("InputError", "SettingError"),
     "formats.writer": ("to_token_list",),
     "inputs.reader": ("read",),
-    "realizer.realizer": ("Ensemble", "Realizer", "load", "load_ensemble"),
+    "realizer.ensemble": ("Ensemble",),
+    "realizer.loading": ("load", "load_ensemble"),
+    "realizer.realizer": ("Realizer",),
     "syntax.draft": ("Draft",),
     "syntax.sketch": ("Node",),
     "syntax.tree": ("Tree", "build_tree"),

@@ -55,7 +55,7 @@ def test_dev_bleu_is_above_its_floor(name, tmp_path):
 def test_plain_ud_is_as_readable_as_it_was(name, tmp_path):
     treebank, floor, most_blemished = PLAIN_FLOORS[name]
     gold = SHARED / f"{treebank}-ud-dev.conllu.xz"
-    run("realize", gold, "-m", name, "--to", "conllu", "-o", tmp_path / "out.conllu")
+    run("realize", gold, "-m", name, "--keep", "nothing", "--to", "conllu", "-o", tmp_path / "out.conllu")
     scores = score_files(gold, tmp_path / "out.conllu")
     assert scores.bleu > floor
     assert scores.blemishes.share < most_blemished

@@ -11,7 +11,7 @@ from imsurreal.system.files import FilePath, display_name
 
 def load_linearizer(model: FilePath) -> Linearizer:
     """The model's ordering stages. They are shown no `lin=` marks, which would give away part of the attested order."""
-    from imsurreal.realizer.realizer import load
+    from imsurreal.realizer.loading import load
 
     realizer = load(model)
     if realizer.track == "deep":
@@ -24,7 +24,7 @@ def load_linearizer(model: FilePath) -> Linearizer:
 
 
 def load_judge(model: FilePath, *, marks: bool = False) -> Judge:
-    from imsurreal.realizer.realizer import load
+    from imsurreal.realizer.loading import load
 
     realizer = load(model)
     return Judge(realizer.order_score, marks, realizer.track)

@@ -27,7 +27,7 @@ def pred(model: str, input_file: str, output: str | None) -> None:
 
     Given a UD or aligned file and no -p, print each stage's score with the earlier stages gold instead.
     """
-    from imsurreal.realizer.realizer import load
+    from imsurreal.realizer.loading import load
     from imsurreal.training.data import as_reference
 
     refuse_overwrite([output or "-"], [input_file, *model_files([model])])

@@ -27,7 +27,7 @@ def score(treebank: str, model: str, output: str, file_format: Format | None) ->
     A row gives the log-probability of the sentence's order and the entropy of its tree's orders, both in nats. It also
     says whether they are exact, and whether the order is projective; if not, its projective version is scored.
     """
-    from imsurreal.realizer.realizer import load
+    from imsurreal.realizer.loading import load
 
     refuse_overwrite([output], [treebank, *model_files([model])])
     realizer = load(model)

@@ -1,27 +1,24 @@
 """The public face of a model: it admits an input as a draft with pins, and hands it to a strategy."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.formats.dictionary import Dictionary, read_dictionaries
+from imsurreal.formats.dictionary import Dictionary
 from imsurreal.inputs.keep import Keep, Kept, blind, checked_keep, default_tree
 from imsurreal.inputs.negation import with_negation_words
 from imsurreal.inputs.parsers import sentences_of
 from imsurreal.inputs.reader import from_token_list
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.languages import language_rules
-from imsurreal.model_file import Model, load_model
+from imsurreal.model_file import Model
 from imsurreal.nn.weights import Weights
 from imsurreal.realizer import strategies
 from imsurreal.realizer.checking.watch import TreeWatch
-from imsurreal.realizer.language_model.judge import DEFAULT_WEIGHT, LanguageModelJudge, checked_weight
 from imsurreal.realizer.runner import Runner
 from imsurreal.realizer.strategies import Result
-from imsurreal.realizer.vote import majority
 from imsurreal.settings import Range, checked_number
 from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part, Stage
@@ -34,7 +31,6 @@ from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.sketch import Sketch
 from imsurreal.syntax.tree import Track, Tree
-from imsurreal.system.files import FilePath
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -44,8 +40,6 @@ if TYPE_CHECKING:
     from imsurreal.stages.expand.stage import Expansion
 
 Source: TypeAlias = "Tree | Draft | TokenList | Sentence | Parse | dict[str, Any]"
-
-log = logging.getLogger(__name__)
 
 _TEMPERATURES = Range(1e-6, 1e6)  # a lower one would drown the probabilities in rounding errors
 _RIGHT_MODEL = {
@@ -187,14 +181,12 @@ class Realizer:
             raise SettingError(
                 f"only a shallow model can keep what the rows say, and {self.name} is a {self.track} one"
             )
-        if Keep.LISTS in (kept := checked_keep(keep)) and not self.stages[0][1].settings.marks:
-            raise SettingError(f"{self.name} was trained to ignore lin= marks, so it cannot keep lists")
         if isinstance(source, dict) or (isinstance(source, Sentence) and source.format == "json"):
             raise InputError("a sketch has no rows to keep: its lists and forms always stand")
         if isinstance(source, Tree | Draft):
             raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
         sentence = source if isinstance(source, Sentence) else from_token_list(source)
-        return Edit(sentence, kept, language_rules(self.language), self._known_features)
+        return Edit(sentence, checked_keep(keep), language_rules(self.language), self._known_features)
 
     def admit(self, source: Source, keep: Kept = ()) -> Draft:
         """The input as a draft with pins, if this model can work on it."""
@@ -260,73 +252,3 @@ class Realizer:
                 raise InputError(f"scores cannot be summed: only one of {self.name} and {member.name} reads lin= marks")
             if member is not self:
                 first.partners.append(stage)
-
-
-class Ensemble:
-    """The papers' ensemble: a majority vote over whole sentences. The earliest model wins a tie."""
-
-    def __init__(self, members: Sequence[Realizer]) -> None:
-        self.members = members
-
-    def realize(self, source: Source, *, spaced: bool = True, keep: Kept = ()) -> Draft:
-        return self.realize_all([source], spaced=spaced, keep=keep)[0]
-
-    def realize_all(self, sources: Iterable[Source], *, spaced: bool = True, keep: Kept = ()) -> list[Draft]:
-        sources, keep = list(sentences_of(sources)), checked_keep(keep)
-        by_sentence = zip(*(member.realize_all(sources, spaced=spaced, keep=keep) for member in self.members))
-        return [drafts[majority([" ".join(draft.tokens).lower() for draft in drafts])] for drafts in by_sentence]
-
-
-def load(
-    model: FilePath = "en",
-    *,
-    dictionary: Sequence[FilePath] | FilePath = (),
-    lm: FilePath | None = None,
-    lm_weight: float | None = None,
-) -> Realizer:
-    """Open a model file, or a shipped model by its name. The forms in the `dictionary` files overrule its own.
-
-    `lm` is a causal language model, by hub name or folder, which chooses among the model's candidates.
-    """
-    saved = load_model(model)
-    if saved.about.get("unfinished"):
-        log.warning("the training of %s was interrupted; run the same command again to finish it", model)
-    realizer = Realizer(saved, str(model))
-    realizer.watch = TreeWatch(saved, str(model))
-    if users_forms := read_dictionaries(dictionary):
-        realizer.obey(users_forms)
-    realizer.runner.judge = _load_judge(lm, lm_weight)
-    return realizer
-
-
-def _load_judge(lm: FilePath | None, weight: float | None) -> LanguageModelJudge | None:
-    if lm is None:
-        if weight is not None:
-            raise SettingError("a language model's weight needs a language model")
-        return None
-    weight = DEFAULT_WEIGHT if weight is None else checked_weight(weight)
-    from imsurreal.scoring.language_model.reader import LanguageModel  # optional, and slow to import
-
-    return LanguageModelJudge(LanguageModel(lm), weight)
-
-
-def load_ensemble(
-    models: Sequence[FilePath],
-    *,
-    sum_scores: bool = False,
-    dictionary: Sequence[FilePath] | FilePath = (),
-    lm: FilePath | None = None,
-    lm_weight: float | None = None,
-) -> Realizer | Ensemble:
-    """Several models as one: they vote on sentences, or with `sum_scores` add up their TSP scores."""
-    first, *others = members = [load(model, dictionary=dictionary) for model in models]
-    for other in others:
-        other.watch = None  # one warning is enough
-        if other.track != first.track:
-            raise InputError(f"{first.name} is a {first.track} model and {other.name} a {other.track} one")
-    if others and sum_scores:
-        first.add_scores_of(others)
-    judge = _load_judge(lm, lm_weight)
-    for member in members:
-        member.runner.judge = judge
-    return Ensemble(members) if others and not sum_scores else first

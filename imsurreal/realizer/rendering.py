@@ -17,7 +17,8 @@ from imsurreal.system.files import FilePath
 
 if TYPE_CHECKING:
     from imsurreal.inputs.edit import Edit
-    from imsurreal.realizer.realizer import Ensemble, Realizer, Source
+    from imsurreal.realizer.ensemble import Ensemble
+    from imsurreal.realizer.realizer import Realizer, Source
     from imsurreal.realizer.strategies import Result
 
 
@@ -51,7 +52,7 @@ class Renderer:
 
     @cached_property
     def _realizer(self) -> "Realizer | Ensemble":
-        from imsurreal.realizer.realizer import load_ensemble
+        from imsurreal.realizer.loading import load_ensemble
 
         return load_ensemble(
             self.models, sum_scores=self.sum_scores, dictionary=self.dictionary, lm=self.lm, lm_weight=self.lm_weight

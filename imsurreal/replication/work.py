@@ -33,7 +33,7 @@ def do_job(job: Job, out: Path) -> None:
         if job.result(out):
             return
         trained = _train(job, folder)
-        from imsurreal.realizer.realizer import load
+        from imsurreal.realizer.loading import load
 
         realizer = load(folder / "model.safetensors")
         references = read_corpus(_with_answers(job.dev, folder), job.track, None, None).references

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.languages import language_rules
 from imsurreal.languages.base import Language
@@ -21,9 +22,8 @@ from imsurreal.syntax.spelling import cased_like
 KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 # In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
 _RELUCTANCE = 2.5
-_TELLING = 0.2  # where fewer tokens get a capital, the network would not win by that much
-_PLAIN_USES = 10  # assumed of every sign, so that an accident makes none
-_USUAL = 0.6  # the share of sentences that start with a capital, in a treebank whose writers mean to
+_TELLING = Evidence(0.2, misses=10)  # where fewer tokens get a capital, the network would not win by that much
+_OPENING = Evidence(0.6, uses=1)  # of sentences that start with a capital, in a treebank whose writers mean to
 
 
 class Casing(Tagger):
@@ -61,7 +61,7 @@ class Casing(Tagger):
         if settings.tidy:
             initials = [each.gold.words[0][0] for each in treebanks[0]]
             upper, lower = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
-            tables["opens_with_capital"] = upper > _USUAL * (upper + lower)
+            tables["opens_with_capital"] = _OPENING.shows(upper, upper + lower)
             tables["signs"] = cls._signs_of_capitals([each for references in treebanks for each in references])
         return tables
 
@@ -75,7 +75,7 @@ class Casing(Tagger):
                 uses.update(enumerate(signs))
                 if golds[place][0].isupper():
                     capitals.update(enumerate(signs))
-        telling = sorted(sign for sign, count in capitals.items() if count >= _TELLING * (uses[sign] + _PLAIN_USES))
+        telling = sorted(sign for sign, count in capitals.items() if _TELLING.shows(count, uses[sign]))
         return [[sign for own, sign in telling if own == kind] for kind in range(3)]
 
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import sub
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.languages import language_rules
 from imsurreal.nn.layers import best_classes
@@ -16,8 +17,7 @@ from imsurreal.stages.surface.usual_spaces import UsualSpaces, usual_space_table
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
 
-_HABIT = 0.85  # the share of a treebank's uses of a mark that must be spaced alike, for all to be spaced so
-_LEAST_USES = 5
+_HABIT = Evidence(0.85, uses=5)  # of a treebank's uses of a mark that are spaced alike, for all to be spaced so
 _SAME_ON_BOTH_SIDES = frozenset(["-", "--", "–", "—", "/"])
 _CLINGING = (Role.PAUSE, Role.STOP, Role.CLOSING)
 
@@ -79,9 +79,7 @@ class Spacing(Tagger):
                     for name in names:
                         counts[name][(gold.spaces or ())[place]] += 1
             tables["habits"] = {
-                name: next((space for space in uses if uses[space] >= _HABIT * uses.total()), None)
-                for name, uses in sorted(counts.items())
-                if uses.total() >= _LEAST_USES
+                name: _HABIT.verdict(uses) for name, uses in sorted(counts.items()) if uses.total() >= _HABIT.uses
             }
             tables["usual"] = usual_space_tables([each.gold for each in treebanks[0]])
         return tables

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.nn.features import CACHED_WORDS, letter_kind
 from imsurreal.syntax.draft import Draft
 
-_USUAL = 0.985  # the share of the gaps between two kinds of character that must be spaced alike
-_LEAST_GAPS = 50
-_EXCEPTIONAL = 0.1  # the share of such gaps that go the other way, beside a token that is an exception
+_USUAL = Evidence(0.985, uses=50)  # of the gaps between two kinds of character that are spaced alike
+_EXCEPTIONAL = Evidence(0.1)  # of such gaps that go the other way, beside a token that is an exception
 
 
 @lru_cache(CACHED_WORDS)
@@ -27,19 +27,14 @@ def usual_space_tables(golds: Sequence[Draft]) -> dict[str, Any]:
     by_kinds: dict[str, Counter[bool]] = defaultdict(Counter)
     for (left, right, space), count in gaps.items():
         by_kinds[_kinds(left, right)][space] += count
-    usual = {
-        kinds: space
-        for kinds, uses in sorted(by_kinds.items())
-        for space, count in uses.items()
-        if count >= max(_LEAST_GAPS, _USUAL * uses.total())
-    }
+    usual = {kinds: way for kinds, uses in sorted(by_kinds.items()) if (way := _USUAL.verdict(uses)) is not None}
     seen, against = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for (left, right, space), count in gaps.items():
         if (expected := usual.get(_kinds(left, right))) is not None:
             for side in (("left", left), ("right", right)):
                 seen[side] += count
                 against[side] += count * (space != expected)
-    exceptions = sorted(side for side, count in seen.items() if against[side] >= _EXCEPTIONAL * count)
+    exceptions = sorted(side for side, count in seen.items() if _EXCEPTIONAL.shows(against[side], count))
     return {"kinds": usual} | {side: [token for own, token in exceptions if own == side] for side in ("left", "right")}
 
 
