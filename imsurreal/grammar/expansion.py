@@ -18,11 +18,12 @@ from imsurreal.grammar.clause_type import Wanted
 from imsurreal.grammar.clauses import CLAUSE_FEATURES, ClauseBuilder, gather
 from imsurreal.grammar.counts import Habits, Table, Tally
 from imsurreal.grammar.keys import Keys
-from imsurreal.grammar.phrase import Phrase, attested_phrases, phrases_of
+from imsurreal.grammar.phrase import Phrase
 from imsurreal.grammar.punctuation import adding
 from imsurreal.grammar.stripping import strip
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.phrase import attested_phrases, phrases_of
 from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Tree
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from imsurreal.grammar import lexicon, markers, nominals, questions, verb_chain
 from imsurreal.grammar.counts import Habits
-from imsurreal.grammar.phrase import Phrase, attested_phrases, unbundled
+from imsurreal.grammar.phrase import Phrase, unbundled
 from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.phrase import attested_phrases
 from imsurreal.syntax.sketch import Node
 
 _DROPPED = ("punct", "goeswith", "reparandum")

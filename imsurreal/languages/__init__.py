@@ -18,7 +18,7 @@ LANGUAGES = Registry(
         "tr": "imsurreal.languages.tr.rules:Turkish",
         "az": "imsurreal.languages.tr.rules:Azerbaijani",
         "ca": "imsurreal.languages.romance:Catalan",
-        "es": "imsurreal.languages.romance:Spanish",
+        "es": "imsurreal.languages.es.rules:Spanish",
         "gl": "imsurreal.languages.romance:Galician",
         "it": "imsurreal.languages.romance:Italian",
         "ro": "imsurreal.languages.romance:Romanian",

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from imsurreal.languages.proofreading import Proofreader
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.spelling import shared_length
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
@@ -27,6 +28,9 @@ class Language:
     negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
     perfect_auxiliaries: ClassVar[frozenset[str]] = frozenset()  # after these, a participle ignores the subject
+    # The lemmas that the shared task's deep files treat unlike others of the same UD annotation, with spaces between.
+    # The keys are "kept articles", "kept verbs", "complementizers", and the features that auxiliaries leave behind.
+    deep_lemmas: ClassVar[Mapping[str, str]] = {}
     # For sketches: what function words mean, where their UD annotation does not tell.
     auxiliary_meanings: ClassVar[Mapping[str, str]] = {}  # by lemma, the feature that it stands for
     supporting_verb: ClassVar[str] = ""  # an auxiliary with no meaning, which negations and questions need
@@ -69,6 +73,9 @@ class Language:
         if lemma.isupper() and 1 < len(lemma) > shared:  # a word in capitals, and not an acronym with an ending
             return self.upper(form)
         return lemma[:shared] + form[shared:]
+
+    def convert_spacy_parse(self, sentence: Sequence[Phrase]) -> None:
+        """Turn the words, left to right, into UD, if spaCy's models of the language have a scheme of their own."""
 
     def in_full(self, word: Word, form: str) -> str:
         """The spelling of an attested word in formal text."""

@@ -21,7 +21,3 @@ class Italian(Romance):
 
 class Romanian(Romance):
     commonest_lemmas = "în și avea fi să cu din pe nu care"
-
-
-class Spanish(Romance):
-    commonest_lemmas = "el y él su con haber más tener hacer pero"

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from imsurreal.inputs.spacy.nodes import Node, top_down
+from imsurreal.syntax.phrase import Phrase, top_down
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", "“": "”", "‘": "’", "``": "''", '"': '"', "'": "'"}
 _SET_OFF = ("appos", "acl:relcl", "acl", "advcl", "parataxis", "advmod", "discourse", "obl", "nmod:unmarked")
 _FUNCTIONAL = ("aux", "aux:pass", "case", "cc", "cop", "det", "fixed", "mark")
 
 
-def rehang_punctuation(sentence: Sequence[Node]) -> None:
+def rehang_punctuation(sentence: Sequence[Phrase]) -> None:
     marks = [node for node in sentence if node.relation == "punct"]
     for node in top_down(sentence):
         if node.head and node.head.relation == "punct":
             node.hang(node.head.head)
     words = [node for node in sentence if node.relation != "punct"]
     paired = _hang_pairs(sentence)
-    opened: set[Node] = set()  # phrases with a mark before them
+    opened: set[Phrase] = set()  # phrases with a mark before them
     before = 0  # how many words precede the mark
     for mark in marks:
         while before < len(words) and words[before].place < mark.place:
@@ -32,10 +32,10 @@ def rehang_punctuation(sentence: Sequence[Node]) -> None:
                 opened.add(phrase)
 
 
-def _hang_pairs(sentence: Sequence[Node]) -> set[Node]:
+def _hang_pairs(sentence: Sequence[Phrase]) -> set[Phrase]:
     """Brackets and quotes hang from the head of what they enclose."""
-    paired: set[Node] = set()
-    unclosed: list[Node] = []
+    paired: set[Phrase] = set()
+    unclosed: list[Phrase] = []
     for mark in sentence:
         if mark.relation != "punct":
             continue
@@ -52,7 +52,7 @@ def _hang_pairs(sentence: Sequence[Node]) -> set[Node]:
     return paired
 
 
-def _phrase_set_off(left: Node, right: Node, opened: set[Node]) -> Node | None:
+def _phrase_set_off(left: Phrase, right: Phrase, opened: set[Phrase]) -> Phrase | None:
     """Of the phrases that end with `left` or start with `right`, the one that a mark between them belongs to."""
     lefts, rights = [left, *left.ancestors()], [right, *right.ancestors()]
     common = None

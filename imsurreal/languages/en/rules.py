@@ -9,6 +9,7 @@ from imsurreal.languages.en.clitics import full_spelling
 from imsurreal.languages.en.proofreading import EnglishProofreader
 from imsurreal.languages.en.sounds import starts_with_vowel
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
@@ -68,6 +69,19 @@ class English(Language):
     commonest_lemmas = "the of that it with not as at by this"
     negation = Word("not", "PART", relation="A1INV")
     negative_lemmas = frozenset(["not", "n't", "never", "no", "nor", "neither", "none", "nothing", "nobody", "non"])
+    deep_lemmas = MappingProxyType(
+        {
+            "kept articles": "an another",
+            "complementizers": "that",
+            "Tense=Pres": "be do have",  # even in the past: the official files give *did go* Pres
+            "Tense=Fut": "will",
+            "Mood=Pot": "can ca could may might",
+            "Mood=Nec": "must shall should ought",
+            "Mood=Cnd": "would",
+            "Aspect=Perf": "have",
+            "Aspect=Prog": "be",
+        }
+    )
     auxiliary_meanings = MappingProxyType({"will": "Tense=Fut", "would": "Mood=Cnd"})
     supporting_verb = "do"
     past_modals = MappingProxyType({"can": "could", "could": "could", "will": "would", "would": "would"})
@@ -79,6 +93,13 @@ class English(Language):
     disjunctions = frozenset(["or", "nor"])
     negation_follows_subject = True  # *is it not*, but *isn't it*
     indirect_question = "whether"
+
+    def convert_spacy_parse(self, sentence: Sequence[Phrase]) -> None:
+        from imsurreal.languages.en.spacy import structure, words  # other inputs have no use for them
+
+        words.mend_lemmas(sentence)
+        structure.restructure(sentence)
+        words.retag(sentence)
 
     def in_full(self, word: Word, form: str) -> str:
         short = form.lower().replace("’", "'")

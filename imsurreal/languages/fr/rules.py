@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.fr.pronouns import is_personal, is_subject, personal_form
@@ -44,6 +45,17 @@ def _is_indefinite(word: Word) -> bool:
 class French(Language):
     commonest_lemmas = "le à être et avoir dans ce pour sur ne"
     perfect_auxiliaries = frozenset(["avoir"])
+    deep_lemmas = MappingProxyType(
+        {
+            "kept articles": "différent quelque tout",
+            "kept verbs": "vouloir",
+            "complementizers": "que",
+            "Tense=Fut": "aller",
+            "Mood=Pot": "pouvoir",
+            "Mood=Nec": "devoir",
+            "Aspect=Perf": "avoir être",
+        }
+    )
 
     def spells(self, word: Word) -> bool:
         return is_personal(word) or (_is_determiner(word) and bool(word.features)) or _is_indefinite(word)

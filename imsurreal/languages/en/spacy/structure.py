@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from imsurreal.inputs.spacy.nodes import Node, top_down
-from imsurreal.inputs.spacy.phrases import join_fixed_expressions, rehang_amounts, rehang_names, rehang_numbers
+from imsurreal.languages.en.spacy.phrases import join_fixed_expressions, rehang_amounts, rehang_names, rehang_numbers
+from imsurreal.syntax.phrase import Phrase, top_down
 
 # Labels that need only another name.
 _RENAMED = {
@@ -38,7 +38,7 @@ _PLACES = ("here", "there", "where", "how", "why", "when", "away", "back", "out"
 _EMOTICON = re.compile(r"[:;=]-?[()DPp]+")
 
 
-def restructure(sentence: Sequence[Node]) -> None:
+def restructure(sentence: Sequence[Phrase]) -> None:
     join_fixed_expressions(sentence)
     rehang_numbers(sentence)
     rehang_amounts(sentence)
@@ -52,14 +52,14 @@ def restructure(sentence: Sequence[Node]) -> None:
         _demote_copula(node)
     _flatten_coordination(sentence)
     for node in sentence:
-        node.relation = _final_label(node)
+        node.relabel(_final_label(node))
 
 
-def _demote_preposition(node: Node) -> None:
+def _demote_preposition(node: Phrase) -> None:
     """*on the mat*, *by leaving*, *from under the bed*."""
-    complements = node.below("pobj") or node.below("pcomp")
+    complements = node.labelled("pobj") or node.labelled("pcomp")
     if not complements and node.relation == "prep":  # *for sure*, *until then*, *out of town*
-        complements = [word for word in node.below("amod", "advmod", "prep") if word.place > node.place][:1]
+        complements = [word for word in node.labelled("amod", "advmod", "prep") if word.place > node.place][:1]
     if not complements:
         return
     complement = complements[0]
@@ -70,105 +70,106 @@ def _demote_preposition(node: Node) -> None:
     is_clause = complement.relation == "pcomp" and complement.upos in _VERBAL
     if node.relation in ("prep", "agent", "dative", "advmod", "prt"):
         if is_clause:
-            node.relation = "clause"
+            node.relabel("clause")
         elif node.relation != "agent":
-            node.relation = "prep"
+            node.relabel("prep")
     for further in complements[1:]:
-        further.relation = "conj" if node.below("cc") else "appos"
+        further.relabel("conj" if node.labelled("cc") else "appos")
     complement.replace_head("mark" if is_clause else "case")
 
 
-def _unchain_run_on(node: Node) -> None:
+def _unchain_run_on(node: Phrase) -> None:
     """Of clauses that stand side by side, spaCy makes the last the head, and UD the first."""
-    earlier = [clause for clause in node.below("ccomp") if clause.place < node.place]
-    if not earlier or (node.key in _REPORTING_VERBS and len(earlier) == len(node.below("ccomp", "dobj", "xcomp"))):
+    earlier = [clause for clause in node.labelled("ccomp") if clause.place < node.place]
+    if not earlier or (node.key in _REPORTING_VERBS and len(earlier) == len(node.labelled("ccomp", "dobj", "xcomp"))):
         return
     first = earlier[0]
     first.hang(node.head, node.relation)
-    for other in list(node.dependents):
+    for other in list(node.below):
         if other.place < first.place:
             other.hang(first)
     for clause in (*earlier[1:], node):
         clause.hang(first, "parataxis")
 
 
-def _raise_subject(node: Node) -> None:
+def _raise_subject(node: Phrase) -> None:
     """In *let me know* and *made it easy*, UD has an object and a clause with no subject."""
-    verb, subjects = node.head, node.below("nsubj", "nsubjpass")
-    if node.relation != "ccomp" or not verb or verb.upos != "VERB" or not subjects or node.below("mark"):
+    verb, subjects = node.head, node.labelled("nsubj", "nsubjpass")
+    if node.relation != "ccomp" or not verb or verb.upos != "VERB" or not subjects or node.labelled("mark"):
         return
-    if node.place > verb.place and not _is_finite(node) and not verb.below("dobj"):
+    if node.place > verb.place and not _is_finite(node) and not verb.labelled("dobj"):
         subjects[0].hang(verb, "dobj")
-        node.relation = "xcomp"
+        node.relabel("xcomp")
 
 
-def _is_finite(clause: Node) -> bool:
-    return any(verb.xpos in _FINITE for verb in (clause, *clause.below("aux", "auxpass")))
+def _is_finite(clause: Phrase) -> bool:
+    return any(verb.xpos in _FINITE for verb in (clause, *clause.labelled("aux", "auxpass")))
 
 
-def _label_by_head(node: Node) -> None:
+def _label_by_head(node: Phrase) -> None:
     """UD tells what modifies a noun from what modifies a predicate."""
     in_nominal = node.head is not None and node.head.upos in _NOMINAL
     if node.relation in ("prep", "pobj", "pcomp"):
-        node.relation = "nmod" if in_nominal else "obl"
+        node.relabel("nmod" if in_nominal else "obl")
     elif node.relation == "agent":
-        node.relation = "obl:agent"
+        node.relabel("obl:agent")
     elif node.relation == "clause":
-        node.relation = "acl" if in_nominal else "advcl"
+        node.relabel("acl" if in_nominal else "advcl")
     elif node.relation == "npadvmod":
-        node.relation = "nmod:unmarked" if in_nominal else "obl:unmarked"
-    elif node.relation == "nmod" and node.head and node.place < node.head.place and not node.below("case"):
-        node.relation = "compound"
-    elif node.relation == "dobj" and node.upos == "ADJ" and node.head and node.head.below("dobj")[0] is not node:
-        node.relation = "xcomp"
+        node.relabel("nmod:unmarked" if in_nominal else "obl:unmarked")
+    elif node.relation == "nmod" and node.head and node.place < node.head.place and not node.labelled("case"):
+        node.relabel("compound")
+    elif node.relation == "dobj" and node.upos == "ADJ" and node.head and node.head.labelled("dobj")[0] is not node:
+        node.relabel("xcomp")
     elif node.relation == "dative" and node.upos == "ADP":
-        node.relation = "obl"
+        node.relabel("obl")
 
 
-def _demote_copula(node: Node) -> None:
+def _demote_copula(node: Phrase) -> None:
     if node.key != "be" or node.upos not in _VERBAL:
         return
-    if node.below("expl"):  # *there is a cat*
-        for pivot in node.below("attr")[:1]:
-            pivot.relation = "nsubj"
+    if node.labelled("expl"):  # *there is a cat*
+        for pivot in node.labelled("attr")[:1]:
+            pivot.relabel("nsubj")
         return
     if not (predicate := _predicate_of(node)):
         return
-    subjects = node.below(*_SUBJECTS)
+    subjects = node.labelled(*_SUBJECTS)
     if predicate.relation in ("ccomp", "xcomp", "advcl"):  # *the plan is to leave*
-        if node.below("neg"):
+        if node.labelled("neg"):
             return  # the negation would pass for the inner clause's
         for subject in subjects:
-            subject.relation = subject.relation.removesuffix("pass") + ":outer"
+            subject.relabel(subject.relation.removesuffix("pass") + ":outer")
     elif subjects and subjects[0].key == "it":  # *it is hard to say*
-        for clause in [clause for clause in node.below("ccomp", "xcomp") if clause.place > predicate.place][:1]:
-            subjects[0].relation, clause.relation = "expl", "csubj"
+        for clause in [clause for clause in node.labelled("ccomp", "xcomp") if clause.place > predicate.place][:1]:
+            subjects[0].relabel("expl")
+            clause.relabel("csubj")
     if predicate.upos not in _VERBAL:
-        for other in node.below("attr", "acomp"):
+        for other in node.labelled("attr", "acomp"):
             if other is not predicate:
-                other.relation = "obl:unmarked" if node.below(*_SUBJECTS) else "nsubj"
+                other.relabel("obl:unmarked" if node.labelled(*_SUBJECTS) else "nsubj")
     predicate.replace_head("cop")
 
 
-def _predicate_of(copula: Node) -> Node | None:
-    if complements := copula.below("acomp") or copula.below("attr"):
+def _predicate_of(copula: Phrase) -> Phrase | None:
+    if complements := copula.labelled("acomp") or copula.labelled("attr"):
         return complements[0]
-    later = [node for node in copula.below("obl", "ccomp", "xcomp") if node.place > copula.place]
-    places = [node for node in copula.below("advmod") if node.key in _PLACES]
+    later = [node for node in copula.labelled("obl", "ccomp", "xcomp") if node.place > copula.place]
+    places = [node for node in copula.labelled("advmod") if node.key in _PLACES]
     candidates = [node for node in places if node.place > copula.place] + later
     if candidates:
         return min(candidates, key=lambda node: node.place)
-    others = [node for node in copula.below("advmod", "advcl", "obl:unmarked") if node.place > copula.place]
+    others = [node for node in copula.labelled("advmod", "advcl", "obl:unmarked") if node.place > copula.place]
     return next(iter(places + others), None)
 
 
-def _flatten_coordination(sentence: Sequence[Node]) -> None:
+def _flatten_coordination(sentence: Sequence[Phrase]) -> None:
     """Every conjunct hangs from the first, and a conjunction from the conjunct after it."""
     for node in sentence:
         if node.relation == "cc" and node.head and node.head.place < node.place:
-            later = [other for other in node.head.below("conj") if other.place > node.place]
+            later = [other for other in node.head.labelled("conj") if other.place > node.place]
             if not later and node.head.relation == "conj" and node.head.head:
-                later = [other for other in node.head.head.below("conj") if other.place > node.place]
+                later = [other for other in node.head.head.labelled("conj") if other.place > node.place]
             if later:
                 node.hang(later[0])
     for node in top_down(sentence):
@@ -177,16 +178,16 @@ def _flatten_coordination(sentence: Sequence[Node]) -> None:
             node.hang(head.head)
 
 
-def _closes_list(conjunct: Node) -> bool:
+def _closes_list(conjunct: Phrase) -> bool:
     """Whether its own conjuncts are a list within the list: *tea and milk or sugar*; *I cook and you eat and go*."""
-    if conjunct.below(*_SUBJECTS) and not any(other.below(*_SUBJECTS) for other in conjunct.below("conj")):
+    if conjunct.labelled(*_SUBJECTS) and not any(other.labelled(*_SUBJECTS) for other in conjunct.labelled("conj")):
         return True
-    own = {conjunction.key for conjunction in conjunct.below("cc")}
-    inner = {conjunction.key for other in conjunct.below("conj") for conjunction in other.below("cc")}
+    own = {conjunction.key for conjunction in conjunct.labelled("cc")}
+    inner = {conjunction.key for other in conjunct.labelled("conj") for conjunction in other.labelled("cc")}
     return bool(own) and own != inner
 
 
-def _final_label(node: Node) -> str:
+def _final_label(node: Phrase) -> str:
     if node.head is None:
         return "root"
     if node.relation == "aux" and node.xpos == "TO":

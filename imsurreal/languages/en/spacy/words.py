@@ -6,7 +6,7 @@ A verb's or noun's own features stand, and those that spaCy leaves out are added
 import re
 from collections.abc import Sequence
 
-from imsurreal.inputs.spacy.nodes import Node
+from imsurreal.syntax.phrase import Phrase
 
 # Forms that spaCy leaves as their own lemmas.
 _CLITICS = {"n't": "not", "'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would"}
@@ -33,7 +33,7 @@ _GERUNDS = ("acl", "amod", "ccomp", "compound", "csubj", "nsubj", "obj", "xcomp"
 _EXTERNAL_POS = {"case": "ADP", "mark": "SCONJ", "cc": "CCONJ", "advmod": "ADV"}
 
 
-def mend_lemmas(sentence: Sequence[Node]) -> None:
+def mend_lemmas(sentence: Sequence[Phrase]) -> None:
     inside = False  # whether a capital would be the word's own
     for node in sentence:
         if _ADDRESS.match(node.form) and node.form.lower().startswith(node.key):  # tagged at random, plurals included
@@ -45,7 +45,7 @@ def mend_lemmas(sentence: Sequence[Node]) -> None:
         inside = node.upos != "PUNCT" or node.lemma in (",", "-", "/")
 
 
-def _lemma(node: Node) -> str:
+def _lemma(node: Phrase) -> str:
     lemma, form = node.lemma, node.form.lower()
     key = lemma.lower().replace("’", "'")
     if node.xpos == "POS":
@@ -65,7 +65,7 @@ def _lemma(node: Node) -> str:
     return lemma
 
 
-def _with_capitals(lemma: str, node: Node, inside: bool) -> str:
+def _with_capitals(lemma: str, node: Phrase, inside: bool) -> str:
     """spaCy lowers every lemma but a name's. UD keeps the capitals of *Dutch* and *TV*."""
     stem = node.form[: len(lemma)]
     if node.upos in ("ADJ", "NOUN", "NUM", "X") and stem.lower() == lemma and (inside or stem[1:] != lemma[1:]):
@@ -73,7 +73,7 @@ def _with_capitals(lemma: str, node: Node, inside: bool) -> str:
     return lemma
 
 
-def retag(sentence: Sequence[Node]) -> None:
+def retag(sentence: Sequence[Phrase]) -> None:
     """The tree is UD's by now."""
     for node in sentence:
         node.upos = _upos(node)
@@ -85,19 +85,19 @@ def retag(sentence: Sequence[Node]) -> None:
             node.features.setdefault("NumForm", "Word" if node.lemma.isalpha() else "Digit")
         elif node.upos == "ADJ" and node.key in _ORDINALS:
             node.features |= {"NumForm": "Word", "NumType": "Ord"}
-        if node.below("fixed"):
+        if node.labelled("fixed"):
             node.features["ExtPos"] = _EXTERNAL_POS.get(node.relation, "ADP" if node.upos == "ADP" else "PRON")
     for node in sentence:
         if node.upos in ("VERB", "AUX"):
             _describe_verb(node)
 
 
-def _upos(node: Node) -> str:
+def _upos(node: Phrase) -> str:
     if node.xpos == "WRB":
         return "ADV"
     if node.xpos in ("IN", "TO") and node.relation == "case":
         return "ADP"
-    if node.xpos == "IN" and node.relation == "mark" and not node.below("fixed"):
+    if node.xpos == "IN" and node.relation == "mark" and not node.labelled("fixed"):
         return "SCONJ"
     if node.upos == "PRON" and node.relation in ("det", "det:predet"):
         return "DET"
@@ -106,13 +106,13 @@ def _upos(node: Node) -> str:
     if node.upos == "PUNCT" and node.relation == "discourse":
         return "SYM"
     if node.upos == "AUX" and node.key in ("be", "have", "do", "get") and node.relation not in _AUXILIARIES:
-        return "VERB" if node.key != "be" or node.below("expl") else "AUX"
+        return "VERB" if node.key != "be" or node.labelled("expl") else "AUX"
     if node.upos == "VERB" and node.relation in _AUXILIARIES:
         return "AUX"
     return node.upos
 
 
-def _describe_pro_form(node: Node) -> None:
+def _describe_pro_form(node: Phrase) -> None:
     features = node.features
     if node.xpos in ("WDT", "WP", "WP$", "WRB"):
         clauses = (
@@ -129,7 +129,7 @@ def _describe_pro_form(node: Node) -> None:
         features["PronType"] = _PRONOUN_TYPES[node.key]
 
 
-def _describe_verb(verb: Node) -> None:
+def _describe_verb(verb: Phrase) -> None:
     features = verb.features
     clause = verb.head if verb.head and verb.relation in _AUXILIARIES else verb
     if verb.xpos == "MD":
@@ -143,26 +143,26 @@ def _describe_verb(verb: Node) -> None:
     elif features.get("VerbForm") == "Part" and verb is clause:
         if features.get("Tense") == "Past" and _is_passive(verb):
             features.setdefault("Voice", "Pass")
-        elif features.get("Tense") == "Pres" and verb.relation in _GERUNDS and not verb.below(*_AUXILIARIES):
+        elif features.get("Tense") == "Pres" and verb.relation in _GERUNDS and not verb.labelled(*_AUXILIARIES):
             del features["Tense"]
             features["VerbForm"] = "Ger"
 
 
-def _first_conjuncts(clause: Node) -> list[Node]:
+def _first_conjuncts(clause: Phrase) -> list[Phrase]:
     """The clause, and the one whose subject and auxiliaries it may share."""
     return [clause, clause.head] if clause.relation == "conj" and clause.head else [clause]
 
 
-def _agreement(verb: Node, clause: Node) -> dict[str, str]:
+def _agreement(verb: Phrase, clause: Phrase) -> dict[str, str]:
     """The subject's person and number, as far as the verb's own tag and form allow them."""
-    subjects = [subject for each in _first_conjuncts(clause) for subject in each.below(*_SUBJECTS)]
+    subjects = [subject for each in _first_conjuncts(clause) for subject in each.labelled(*_SUBJECTS)]
     person, number = "3", "Sing"
     if subjects:
         subject = subjects[0]
         if subject.features.get("PronType") == "Rel" and clause.relation == "acl:relcl" and clause.head:
             subject = clause.head
         person = subject.features.get("Person", "3")
-        number = "Plur" if subject.below("conj") else subject.features.get("Number", "Sing")
+        number = "Plur" if subject.labelled("conj") else subject.features.get("Number", "Sing")
     if verb.xpos == "VBZ":
         person, number = "3", "Sing"
     elif verb.form.lower() in ("am", "'m", "’m", "m"):
@@ -172,15 +172,17 @@ def _agreement(verb: Node, clause: Node) -> dict[str, str]:
     return {"Person": person, "Number": number}
 
 
-def _is_command(verb: Node, clause: Node) -> bool:
+def _is_command(verb: Phrase, clause: Phrase) -> bool:
     for each in _first_conjuncts(clause):
-        if each.below(*_SUBJECTS, "mark") or any(other.place < verb.place for other in each.below("aux", "aux:pass")):
+        if each.labelled(*_SUBJECTS, "mark") or any(
+            other.place < verb.place for other in each.labelled("aux", "aux:pass")
+        ):
             return False
     return _first_conjuncts(clause)[-1].relation in ("root", "parataxis")
 
 
-def _is_passive(verb: Node) -> bool:
+def _is_passive(verb: Phrase) -> bool:
     for each in _first_conjuncts(verb):
-        if each.below("aux", "aux:pass"):
-            return bool(each.below("aux:pass"))
+        if each.labelled("aux", "aux:pass"):
+            return bool(each.labelled("aux:pass"))
     return True

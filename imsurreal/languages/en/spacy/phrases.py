@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from imsurreal.inputs.spacy.nodes import Node
+from imsurreal.syntax.phrase import Phrase
 
 # Each with the spaCy label that the whole takes, if not that of its highest word.
 _FIXED: dict[tuple[str, ...], str | None] = {
@@ -45,7 +45,7 @@ _DAY = re.compile(r"[0-3]?[0-9](st|nd|rd|th)?")
 _LONGEST_NAME = 3  # words, in a person's
 
 
-def join_fixed_expressions(sentence: Sequence[Node]) -> None:
+def join_fixed_expressions(sentence: Sequence[Phrase]) -> None:
     keys = [node.key for node in sentence]
     for start, first in enumerate(sentence):
         pair = tuple(keys[start : start + 2])
@@ -56,7 +56,7 @@ def join_fixed_expressions(sentence: Sequence[Node]) -> None:
             _join(words, "advmod")
         elif pair == ("so", "that") and words[1].relation == "mark":
             _join(words, "mark")
-        elif pair == ("in", "order") and words[1].head is first and (purposes := words[1].below("acl")):
+        elif pair == ("in", "order") and words[1].head is first and (purposes := words[1].labelled("acl")):
             purposes[0].hang(first, "pcomp")
             _join(words, None)
         else:
@@ -65,7 +65,7 @@ def join_fixed_expressions(sentence: Sequence[Node]) -> None:
                     break
 
 
-def _join(words: Sequence[Node], label: str | None) -> bool:
+def _join(words: Sequence[Phrase], label: str | None) -> bool:
     """Hang the others from the first, if the parser took them for one phrase or for siblings."""
     tops = [word for word in words if word.head not in words]
     if any(top.head is not tops[0].head for top in tops):
@@ -74,26 +74,26 @@ def _join(words: Sequence[Node], label: str | None) -> bool:
     first.hang(top.head, label or top.relation)
     for word in words[1:]:
         word.hang(first, "fixed")
-        for dependent in list(word.dependents):
+        for dependent in list(word.below):
             if dependent not in words:
                 dependent.hang(first)
     return True
 
 
-def rehang_amounts(sentence: Sequence[Node]) -> None:
+def rehang_amounts(sentence: Sequence[Phrase]) -> None:
     """*$ 5 million* is so many dollars."""
     for sign in sentence:
         number = sign.head
         if sign.xpos == "$" and sign.relation in ("nmod", "quantmod") and number and number.upos == "NUM":
-            own = number.below("compound")
+            own = number.labelled("compound")
             sign.replace_head("nummod")
             for part in own:
                 part.hang(number)
             if sign.relation == "nummod":
-                sign.relation = "compound"
+                sign.relabel("compound")
 
 
-def rehang_numbers(sentence: Sequence[Node]) -> None:
+def rehang_numbers(sentence: Sequence[Phrase]) -> None:
     """A number that counts nothing is no `nummod`: *May 4, 1990*; *page 7*; *8 pm*."""
     for number in sentence:
         head = number.head
@@ -104,14 +104,14 @@ def rehang_numbers(sentence: Sequence[Node]) -> None:
             if is_month and _DAY.fullmatch(number.key):
                 number.replace_head("compound")
             else:
-                number.relation = "nmod:unmarked" if is_month else "flat"
+                number.relabel("nmod:unmarked" if is_month else "flat")
         elif number.place > head.place:
-            number.relation = "nmod:unmarked"
+            number.relabel("nmod:unmarked")
         elif number.place == head.place - 1 and head.key in ("am", "pm", "a.m.", "p.m."):
             number.replace_head("nmod:unmarked")
 
 
-def rehang_names(sentence: Sequence[Node]) -> None:
+def rehang_names(sentence: Sequence[Phrase]) -> None:
     """spaCy makes every name a compound. In UD a person's name is flat, and a title describes it."""
     for last in sentence:
         if last.upos != "PROPN" or last.relation == "compound":
@@ -131,14 +131,14 @@ def rehang_names(sentence: Sequence[Node]) -> None:
             words[0].replace_head("flat")
 
 
-def _is_part(word: Node, start: int, last: Node) -> bool:
+def _is_part(word: Phrase, start: int, last: Phrase) -> bool:
     """Whether the word continues, to the left, the name that runs from `start` to `last`."""
     is_compound = word.upos == "PROPN" and word.relation == "compound"
     return is_compound and word.head is not None and start <= word.head.place <= last.place
 
 
-def _is_personal(words: Sequence[Node]) -> bool:
-    if len(words) > _LONGEST_NAME or words[-1].xpos == "NNPS" or words[-1].below("det", "poss", "nummod"):
+def _is_personal(words: Sequence[Phrase]) -> bool:
+    if len(words) > _LONGEST_NAME or words[-1].xpos == "NNPS" or words[-1].labelled("det", "poss", "nummod"):
         return False
     if any(len(word.lemma) > 2 and word.lemma.isupper() for word in words):
         return False
