@@ -8,8 +8,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from imsurreal.analysis.baselines import Order
-from imsurreal.errors import InputError
 from imsurreal.formats.columns import DEPS, FORM, HEAD, ID, MISC
+from imsurreal.formats.renumbering import (
+    ABOUT_NEXT,
+    ABOUT_PREVIOUS,
+    ABOUT_SPANS,
+    Ids,
+    attributes,
+    empty_nodes,
+    name_of,
+    renumbered_attribute,
+    renumbered_deps,
+)
 from imsurreal.inputs.detection import Format
 from imsurreal.inputs.reader import read_sentences
 from imsurreal.inputs.sentence import Sentence
@@ -20,11 +30,6 @@ from imsurreal.system.files import FilePath
 logger = logging.getLogger(__name__)
 
 _NO_SPACE = "SpaceAfter=No"
-# MISC attributes by what they depend on: the next token, the token before, a stretch of the sentence, a node's ID.
-_ABOUT_NEXT = frozenset(["SpaceAfter", "SpacesAfter", "CorrectSpaceAfter", "MissingWordsAfter"])
-_ABOUT_PREVIOUS = frozenset(["SpacesBefore", "NewPar"])
-_ABOUT_SPANS = frozenset(["Entity", "Bridge", "SplitAnte", "Discourse", "PDTB", "XML", "MWE", "MWEPOS"])
-_POINTERS = frozenset(["CopyOf", "CxnElt"])
 _COMMENTS_IN_OLD_ORDER = frozenset(["translit", "text_translit", "text_ortho", "text_orig"])
 _UNSPACED = re.compile(f"[{UNSPACED}\u3000-\u303f\uff01-\uff60]")  # with the marks and full-width letters of CJK
 
@@ -66,7 +71,7 @@ def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Co
     moved = places != sorted(places)
 
     new_ids = {"0": "0"} | {old: str(new) for new, old in enumerate(old_ids, 1)}
-    empty_nodes = _empty_nodes(sentence, new_ids)
+    following = empty_nodes(parsed.block, new_ids)
     ranges = [
         _Token(list(row), *(place_of[parsed.rows[end][ID]] for end in (first, after - 1)))
         for first, after, row in parsed.ranges
@@ -75,7 +80,7 @@ def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Co
     if moved:
         _respace(tokens, len(words))
 
-    lines = list(empty_nodes.get("0", ()))
+    lines = list(following.get("0", ()))
     for token in tokens:
         start = int(new_ids[token.row[ID].partition("-")[0].lstrip("0")]) - 1
         end = start + token.last - token.first + 1
@@ -83,7 +88,7 @@ def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Co
             token.row[ID] = f"{start + 1}-{end}"
             lines.append(token.row)
         for row in words[start:end]:
-            lines += [row, *empty_nodes.get(row[ID], ())]
+            lines += [row, *following.get(row[ID], ())]
     for row in lines:
         if "-" not in row[ID]:
             row[ID], row[HEAD] = new_ids[row[ID]], new_ids.get(row[HEAD], "_")
@@ -93,22 +98,6 @@ def reordered(sentence: Sentence, order: Sequence[int], number: int, dropped: Co
 
     comments = _comments(sentence, _text(tokens), moved, number, dropped)
     return "\n".join([*comments, *("\t".join(row) for row in lines)]) + "\n\n"
-
-
-def _empty_nodes(sentence: Sentence, new_ids: dict[str, str]) -> dict[str, list[list[str]]]:
-    """The empty nodes after each word, which they go on following. Their IDs are added to `new_ids`."""
-    after: dict[str, list[list[str]]] = {}
-    block = sentence.parsed.block
-    for number, line in block.lines:
-        cells = block.cells(number, line)
-        word, dot, _ = cells[ID].strip().partition(".")
-        if dot:
-            row = ([cell.strip() or "_" for cell in cells] + ["_"] * 10)[:10]
-            if word not in new_ids:
-                raise InputError.at(block.source, number, f"the empty node {row[ID]} follows a word that is not there")
-            after.setdefault(word, []).append(row)
-            new_ids[row[ID]] = f"{new_ids[word]}.{len(after[word])}"
-    return after
 
 
 def _tokens(words: list[list[str]], places: list[int], ranges: list[_Token], dropped: Counter[str]) -> list[_Token]:
@@ -128,23 +117,19 @@ def _tokens(words: list[list[str]], places: list[int], ranges: list[_Token], dro
     return tokens
 
 
-def _attributes(misc: str) -> list[str]:
-    return [] if misc == "_" else misc.split("|")
-
-
 def _respace(tokens: list[_Token], size: int) -> None:
     """Old neighbours keep their spacing. New ones get a space, except in scripts that are written without."""
-    sparse = any(_NO_SPACE in _attributes(token.row[MISC]) for token in tokens)
+    sparse = any(_NO_SPACE in attributes(token.row[MISC]) for token in tokens)
     start, end = _Token([""] * 10, -1, -1), _Token([""] * 10, size, size)
     for left, right in pairwise([start, *tokens, end]):
         if left.last + 1 == right.first:
             continue
-        for token, names in ((left, _ABOUT_NEXT), (right, _ABOUT_PREVIOUS)):
-            kept = [pair for pair in _attributes(token.row[MISC]) if pair.partition("=")[0] not in names]
+        for token, names in ((left, ABOUT_NEXT), (right, ABOUT_PREVIOUS)):
+            kept = [pair for pair in attributes(token.row[MISC]) if name_of(pair) not in names]
             token.row[MISC] = "|".join(kept) or "_"
         touching = left.row[FORM][-1:] + right.row[FORM][:1]
         if sparse and _UNSPACED.search(touching) and right is not end:
-            left.row[MISC] = "|".join([*_attributes(left.row[MISC]), _NO_SPACE])
+            left.row[MISC] = "|".join([*attributes(left.row[MISC]), _NO_SPACE])
 
 
 def _text(tokens: list[_Token]) -> str:
@@ -152,33 +137,20 @@ def _text(tokens: list[_Token]) -> str:
 
 
 def _space_after(token: _Token) -> str:
-    return "" if _NO_SPACE in _attributes(token.row[MISC]) else " "
+    return "" if _NO_SPACE in attributes(token.row[MISC]) else " "
 
 
-def _enhanced(sentence: Sentence, column: str, new_ids: dict[str, str]) -> str:
-    """The DEPS column under the new IDs, sorted by head as UD asks."""
-    arcs = []
-    for arc in _attributes(column or "_"):
-        head, _, relation = arc.partition(":")
-        if head not in new_ids:
+def _enhanced(sentence: Sentence, column: str, new_ids: Ids) -> str:
+    for arc in attributes(column):
+        if arc.partition(":")[0] not in new_ids:
             raise sentence.error(f"the enhanced dependency {arc!r} has a head that is not in this sentence")
-        arcs.append((tuple(map(int, new_ids[head].split("."))), relation, new_ids[head]))
-    return "|".join(f"{head}:{relation}" for _, relation, head in sorted(arcs)) or "_"
+    return renumbered_deps(column, new_ids)
 
 
-def _misc(column: str, new_ids: dict[str, str], dropped: Counter[str]) -> str:
-    def renumber(pointer: str) -> str:
-        node, colon, rest = pointer.partition(":")
-        return new_ids.get(node, node) + colon + rest
-
-    kept = []
-    for pair in _attributes(column):
-        name, _, value = pair.partition("=")
-        if name in _ABOUT_SPANS:
-            dropped[f"{name}= attributes"] += 1
-        else:
-            kept.append(f"{name}={','.join(map(renumber, value.split(',')))}" if name in _POINTERS else pair)
-    return "|".join(kept) or "_"
+def _misc(column: str, new_ids: Ids, dropped: Counter[str]) -> str:
+    pairs = attributes(column)
+    dropped.update(f"{name}= attributes" for name in map(name_of, pairs) if name in ABOUT_SPANS)
+    return "|".join(renumbered_attribute(pair, new_ids) for pair in pairs if name_of(pair) not in ABOUT_SPANS) or "_"
 
 
 def _comments(sentence: Sentence, text: str, moved: bool, number: int, dropped: Counter[str]) -> list[str]:
