@@ -101,6 +101,7 @@ class AttendingDecoder(ABC):
         self._operations = [*self.symbols, *tables["alphabet"]]
         self._labels = {operation: label for label, operation in enumerate(self._operations)}
         self._table = weights.embeddings("speller.characters", len(self._numbers) + 1, size)
+        weights.rows["speller.characters"] = self._numbers
         self._reader = BiLSTM(weights, "speller.reader", size, size, joined=True)
         self._query, self._key, self._value = (
             Linear(weights, f"speller.{name}", size, size, bias=False, orthonormal=True)

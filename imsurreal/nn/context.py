@@ -62,6 +62,7 @@ class ContextEncoder:
             )
             self._level, self._first_repeat = vocabulary["distance=0"], vocabulary[_REPEATS[0]]
             self._table = weights.large_embeddings("spellings", vocabulary.size, inputs)
+            weights.rows["spellings"] = vocabulary
             self._outside = weights.vector("outside", inputs, 0.1)
             self._window = Linear(weights, "window", _WINDOW * inputs, self.size)
 

@@ -128,6 +128,7 @@ class StepSpeller(_Speller):
         size = self.LETTER_SIZE
         self._table = weights.embeddings("speller.letters", len(self._letters) + 2, size, 0.3)
         self._previous = weights.embeddings("speller.operations", len(self._labels) + 1, size, 0.3)
+        weights.rows["speller.operations"] = self._label_ids
         self._reader = BiLSTM(weights, "speller.reader", size, size)
         self._context = Linear(weights, "speller.context", context_size, size)
         self._decoder = LSTM(weights, "speller.decoder", 3 * size, 120)

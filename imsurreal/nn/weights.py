@@ -22,6 +22,8 @@ class Weights:
         self._saved = None if isinstance(source, int) else source
         self._random = np.random.default_rng(source) if isinstance(source, int) else None
         self._large: dict[str, Embeddings] = {}
+        # By name, the row of each key in a table whose rows move when keys are added. Others only grow at their ends.
+        self.rows: dict[str, Mapping[str, int]] = {}
 
     def matrix(self, name: str, rows: int, columns: int, gain: float = 1.0) -> dy.Parameters:
         scale = math.sqrt(6 / (rows + columns)) if self._glorot else gain * math.sqrt(3 / columns)

@@ -51,6 +51,7 @@ class WordEncoder:
         # A concatenated vector gives its lemma two parts: the second has a table of its own.
         self._part = part = settings.width // 4 if settings.concatenate else settings.width
         self._table = weights.large_embeddings("words", vocabulary.size, part)
+        weights.rows["words"] = weights.rows["lemmas"] = vocabulary
         self._second = None
         if settings.concatenate and self._has_lemma:
             self._second = weights.large_embeddings("lemmas", vocabulary.size, part)

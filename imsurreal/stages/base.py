@@ -11,6 +11,7 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import without_marks
@@ -40,6 +41,7 @@ class Stage(ABC):
     track: ClassVar[Track | None] = None  # if it has work in one track only
     learns_from_dictionary: ClassVar[bool] = False  # whether `with_dictionary` does anything
     measure: ClassVar[str] = "BLEU"  # what `score` gives
+    merges: ClassVar[Mapping[str, merging.Merge]] = {}  # by table, where `merged_tables` needs telling
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         self.weights = weights  # DyNet's parameters do not keep their own collection alive
@@ -79,6 +81,11 @@ class Stage(ABC):
     def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:
         """The tables with what a dictionary adds to them before training."""
         return tables
+
+    @classmethod
+    def merged_tables(cls, old: Tables, new: Tables) -> Tables:
+        """A trained stage's tables with those of new data, for `train --init`."""
+        return merging.merged(old, new, cls.merges)
 
     def obey(self, dictionary: Dictionary) -> bool:
         """Let a user's entries overrule the model from now on. It is False if the stage has no use for them."""

@@ -37,6 +37,7 @@ class StageJob:
     seed: int
     checkpoint: Path  # a model of two stages: the best so far, and the latest at full precision
     fingerprint: str  # of all that decides the result; a checkpoint with another is not ours
+    earlier: SavedStage | None = None  # to continue from
 
     def load_checkpoint(self) -> Model | None:
         try:
@@ -55,7 +56,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
     from imsurreal.nn.optimizer import Optimizer
     from imsurreal.nn.training_mode import TrainingMode
     from imsurreal.nn.weights import Weights
-    from imsurreal.training.start import fresh_start
+    from imsurreal.training.start import starting_point
 
     started = time.process_time()
     task, settings, kind = job.task, job.settings, stage_class(job.task, job.settings)
@@ -72,7 +73,7 @@ def train_stage(job: StageJob, data: TrainingData, extra: ExtraData | None, repo
         started -= state["cpu_seconds"]
         report(Progress(task, state["step"], schedule.steps, "resumed"))
     else:
-        tables, weights = fresh_start(kind, settings, job.seed, data, extra)
+        tables, weights = starting_point(kind, settings, job.seed, data, extra, job.earlier)
     stage = kind(weights, settings, tables)
     optimizer, training = Optimizer(weights, settings.clip), TrainingMode(settings.dropout)
     sentences = islice(schedule.sentences(job.seed), state["step"], None)

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,7 @@ from imsurreal.nn.layers import (
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.domains import positions
@@ -173,6 +174,7 @@ class _Sides:
 class Completion(Stage):
     needs = frozenset({Part.ORDER})
     supplies = frozenset({Part.FUNCTION_WORDS})
+    merges: ClassVar = {"function_words": merging.extended}
     track = "deep"
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import ClassVar
 
 from imsurreal.languages import language_rules
 from imsurreal.nn.engine import dy
@@ -11,6 +12,7 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.content import is_data
@@ -58,6 +60,7 @@ def _may_join(draft: Draft, places: range, spelling: str) -> bool:
 
 class Contraction(Tagger):
     supplies = frozenset({Part.CONTRACTIONS})
+    merges: ClassVar = {"groups": merging.updated}
     labels = 3
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:

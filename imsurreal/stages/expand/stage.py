@@ -13,6 +13,7 @@ from imsurreal.languages import language_rules
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.sketch import Sketch
@@ -21,6 +22,7 @@ from imsurreal.syntax.sketch import Sketch
 class Expansion(Stage):
     needs: ClassVar[frozenset[Part]] = frozenset()
     supplies = frozenset({Part.TREE})
+    merges: ClassVar = {"habits": merging.tallied, "listed": merging.by_key(merging.extended)}
     track = "sketch"
     learns_from_dictionary = True
     measure = "F1"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import ClassVar
 
 from imsurreal.errors import SettingError
 from imsurreal.formats.dictionary import Dictionary
@@ -15,6 +16,7 @@ from imsurreal.nn.spellers import make_speller, spelling_tables
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
 from imsurreal.stages.inflect.lexicon import Lexicon, build_lexicon
 from imsurreal.stages.inflect.sandhi import Rules, build_sandhi, settled
@@ -67,6 +69,11 @@ class InflectionBase(Stage):
 
 
 class Inflection(InflectionBase):
+    merges: ClassVar = {
+        "frequent": merging.added,
+        "lexicon": merging.by_name(certain=merging.by_key(merging.updated), attested=merging.by_key(merging.extended)),
+    }
+
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._encoder = ContextEncoder(weights, settings, tables)

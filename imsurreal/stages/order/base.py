@@ -1,7 +1,6 @@
 """What the ordering stages share: they order each tour, and may have the whole sentence judged."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import chain
 from operator import getitem
@@ -13,6 +12,7 @@ from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.features import word_tables
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, lemma_bleu
 from imsurreal.stages.order.phrases import phrase_table, with_known_phrases
 from imsurreal.stages.order.placing import pinned_order, within_pins
@@ -26,6 +26,7 @@ class Order(Stage):
     needs: ClassVar[frozenset[Part]] = frozenset()
     supplies = frozenset({Part.ORDER})
     ranks_orders = True
+    merges: ClassVar = {"faults": merging.common, "phrases": merging.updated}
     sure_margin: ClassVar[float] = 11.0  # the CRF is surer of itself than it should be
     whole: ClassVar[bool] = False  # order the sentence at once, rather than domain by domain
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from imsurreal.languages.base import Language
 from imsurreal.nn.layers import as_array
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.surface.capitals import Change, opening_token, recased, with_capital
 from imsurreal.stages.tagger import Tagger
@@ -28,6 +30,7 @@ _OPENING = Evidence(0.6, uses=1)  # of sentences that start with a capital, in a
 
 class Casing(Tagger):
     supplies = frozenset({Part.CAPITALS})
+    merges: ClassVar = {"opens_with_capital": lambda _, new: new, "signs": merging.by_place(merging.extended)}
     measure = "exact"
     labels = 4
 

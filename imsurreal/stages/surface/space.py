@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import sub
+from typing import ClassVar
 
 from imsurreal.grammar.counts import Evidence
 from imsurreal.grammar.punctuation.roles import Role, roles
@@ -11,6 +12,7 @@ from imsurreal.languages import language_rules
 from imsurreal.nn.layers import best_classes
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.surface.gaps import ruled_spaces
 from imsurreal.stages.surface.usual_spaces import UsualSpaces, usual_space_tables
@@ -46,6 +48,10 @@ def _names(side: str, role: Role, mark: str) -> tuple[str, str]:
 
 class Spacing(Tagger):
     supplies = frozenset({Part.SPACES})
+    merges: ClassVar = {
+        "habits": merging.updated,
+        "usual": merging.by_name(kinds=merging.updated, left=merging.extended, right=merging.extended),
+    }
     measure = "exact"
     labels = 2
 

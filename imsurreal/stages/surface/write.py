@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import ClassVar
 
 from imsurreal.grammar.counts import Habits, Tally
 from imsurreal.grammar.punctuation.roles import Role, ends_sentence, roles
@@ -9,6 +10,7 @@ from imsurreal.languages import language_rules
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
+from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
 from imsurreal.stages.surface.capitals import opening_token, recased, with_capital
 from imsurreal.stages.surface.case import Casing
@@ -40,6 +42,7 @@ def _gaps(draft: Draft) -> list[tuple[list[str], list[str]]]:
 
 class Writing(Stage):
     supplies = frozenset({Part.CAPITALS, Part.SPACES})
+    merges: ClassVar = {"habits": merging.tallied}
     track = "sketch"
     measure = "exact"
 

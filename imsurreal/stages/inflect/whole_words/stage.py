@@ -26,6 +26,7 @@ from imsurreal.stages.inflect.whole_words.analogy import analogy_tables
 from imsurreal.stages.inflect.whole_words.candidates import OPEN_TAG, CandidateFinder, Query, shape_of
 from imsurreal.stages.inflect.whole_words.chooser import Choice, Chooser, cue_vocabulary
 from imsurreal.stages.inflect.whole_words.letters import letter_tables
+from imsurreal.stages.inflect.whole_words.merging import merged_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
 from imsurreal.stages.inflect.whole_words.scripts import find_script
 from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, needed_kinds
@@ -140,6 +141,10 @@ class WholeWordInflection(InflectionBase):
         cells = [f"cell={number}" for number, (tag, _) in enumerate(paradigms["tags"]) if tag in tags]
         words = "\n".join(sorted(set(map(fold, dictionary.words))))
         return tables | {"paradigms": paradigms, "word_list": words, "form_cues": tables["form_cues"] + cells}
+
+    @classmethod
+    def merged_tables(cls, old: Tables, new: Tables) -> Tables:
+        return merged_tables(old, new)
 
     def obey(self, dictionary: Dictionary) -> bool:
         self._users = dictionary
