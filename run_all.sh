@@ -60,14 +60,14 @@ score_as_in_the_task() {
   printf '%s\tBLEU %s\n' "$(basename "$scored")" "$bleu"
 }
 
-# Scores a file as people have it: plain UD, whose order and forms `realize` does not read.
+# Scores a file as people have it: plain UD, read blind, so that neither its order nor its forms reach the model.
 score_as_plain_ud() {
   local scored=$1 out=$2 track=$3
   if [[ $track == deep ]]; then # blemishes are counted in the shallow track alone
     score_as_in_the_task "$@"
     return
   fi
-  imsurreal realize "$scored" -m "$out/model.safetensors" --to conllu -o "$out/predicted.conllu"
+  imsurreal realize "$scored" --keep nothing -m "$out/model.safetensors" --to conllu -o "$out/predicted.conllu"
   imsurreal evaluate "$scored" "$out/predicted.conllu" --json >"$out/scores.json"
   "$venv/bin/python" - "$(basename "$scored")" "$out/scores.json" <<'END'
 import json, pathlib, sys

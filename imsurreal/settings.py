@@ -6,7 +6,7 @@ against its annotation, so that a wrong one is refused before any work.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import cache
 from numbers import Integral, Real
 from types import NoneType, UnionType
@@ -43,7 +43,7 @@ ENCODERS: tuple[EncoderName, ...] = get_args(EncoderName)
 DECODERS: tuple[DecoderName, ...] = get_args(DecoderName)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class EncoderSettings:
     """Read by every stage: the word vector, and the encoders over it."""
 
@@ -61,10 +61,10 @@ class EncoderSettings:
     # How later stages see the ordered sentence. `bilstm-added` adds the two directions, end to end, to the tree vector.
     context: Literal["window", "bilstm", "bilstm-added"] = "window"
     # Pass over features that training never saw, and read an unseen subtype as its relation.
-    tolerant: bool = field(default=False, kw_only=True)
+    tolerant: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OrderSettings:
     marks: bool = True  # read and obey `lin=`
     global_loss: bool = True  # a CRF over bigram and precedence scores, rather than a hinge on bigrams
@@ -72,41 +72,41 @@ class OrderSettings:
     exact_limit: Annotated[int, Range(0)] = 12  # tours up to this many words are solved exactly
     beam_size: Count = 32
     decoders: tuple[DecoderName, ...] = DECODERS
-    judged: bool = field(default=False, kw_only=True)  # take the best order that is well formed
+    judged: bool = False  # take the best order that is well formed
     # With `glimpse`, a beam decoder attends to the words that are left before it points at one.
-    pointer: Literal["bilinear", "glimpse"] = field(default="bilinear", kw_only=True)
-    hinge_when_best: bool = field(default=True, kw_only=True)  # else a beam with gold on top teaches nothing
-    whole_phrases: bool = field(default=False, kw_only=True)  # `swap` moves a phrase at once, not word past word
+    pointer: Literal["bilinear", "glimpse"] = "bilinear"
+    hinge_when_best: bool = True  # else a beam with gold on top teaches nothing
+    whole_phrases: bool = False  # `swap` moves a phrase at once, not word past word
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CompletionSettings:
     insertion_bonus: float = 0.0  # added to the log-probability of inserting any word
     joint_sides: bool = True  # one narrower pair of completion LSTMs serves both sides of a head
     # What each side is told of the rest of its domain: the head's vector at every step, or the other side at the start.
-    side_context: Literal["head", "other-side"] = field(default="head", kw_only=True)
+    side_context: Literal["head", "other-side"] = "head"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SpellingSettings:
     """Read by inflection and contraction."""
 
     lexicon: bool = True
     # Inflect by choosing among whole words. It needs the lexicon, and takes the place of the speller "tags".
-    whole_words: bool = field(default=False, kw_only=True)
+    whole_words: bool = False
     sandhi: bool = False  # count, rather than learn, which forms follow from the next word's first letter
     # Label all letters at once; decode one edit after another; or the paper's two decoders, over whole characters.
     speller: Literal["tags", "steps", "attention"] = "tags"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SurfaceSettings:
     """Read by the stages for capitals and spacing."""
 
-    tidy: bool = field(default=False, kw_only=True)  # follow the rules of edited text where a treebank is careless
+    tidy: bool = False  # follow the rules of edited text where a treebank is careless
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
     dropout: Annotated[float, Range(0, 1)] = 0.0
     word_dropout: Share = 0.0  # the chance that a lemma is hidden
@@ -119,18 +119,17 @@ class TrainingSettings:
     epochs: Annotated[float, Range(1e-12)] | None = None  # if set, a smaller treebank stops before `max_step`
     eval_every: Count | None = 2_000  # None spreads a few checks over the run
     patience: Count = 10
-    dev_sentences: Count | None = field(default=None, kw_only=True)  # if set, a check scores only the first so many
-    initial_weights: Literal["fan-in", "glorot"] = field(default="fan-in", kw_only=True)
-    clip: Annotated[float, Range(1e-12)] = field(default=5.0, kw_only=True)  # the largest norm of a gradient
-    keep_moments: bool = field(default=False, kw_only=True)  # Adam's, through a check. A resumed run then differs.
+    dev_sentences: Count | None = None  # if set, a check scores only the first so many
+    initial_weights: Literal["fan-in", "glorot"] = "fan-in"
+    clip: Annotated[float, Range(1e-12)] = 5.0  # the largest norm of a gradient
+    keep_moments: bool = False  # Adam's, through a check. A resumed run then differs.
     # The share of sentences shown with other annotators' habits: other features, no subtypes, marks on other heads.
-    habit_share: Share = field(default=0.0, kw_only=True)
+    habit_share: Share = 0.0
     # The share of the other treebanks' steps that the first has taken over by the end. It grows as the square of time.
-    own_finish: Share = field(default=0.0, kw_only=True)
+    own_finish: Share = 0.0
 
 
-# A dataclass takes its fields from its last base first. New fields are keyword-only, so that none shifts a position.
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings(TrainingSettings, SurfaceSettings, SpellingSettings, CompletionSettings, OrderSettings, EncoderSettings):
     def __post_init__(self) -> None:
         for name, kind in _annotations().items():

@@ -15,7 +15,7 @@ from imsurreal.system.files import refuse_overwrite
 @click.argument("model")
 @click.option("--json", "as_json", is_flag=True, help="Give everything, each stage's settings included, as JSON.")
 @click.option("--card", is_flag=True, help="Give the model's card, in Markdown: its data, licences and scores.")
-def info(model: str, as_json: bool, card: bool = False) -> None:
+def info(model: str, as_json: bool, card: bool) -> None:
     """Describe MODEL, a file or a shipped name."""
     if card and as_json:
         raise click.UsageError("--card is Markdown, so it does not go with --json")
@@ -50,6 +50,8 @@ def info(model: str, as_json: bool, card: bool = False) -> None:
 def _lines(key: str, value: Any) -> list[str]:
     if key == "seen":  # hundreds of names, which --json gives
         return [", ".join(f"{len(names):,} {kind}" for kind, names in value.items())]
+    if key == "init":  # the card has its data
+        return [_text({name: value[name] for name in ("model", "sha256", "copied")})]
     if key == "licences":
         return [", ".join(value) or "none"]
     entries = value if isinstance(value, list) else [value]
@@ -58,5 +60,7 @@ def _lines(key: str, value: Any) -> list[str]:
 
 def _text(entry: object) -> str:
     if isinstance(entry, dict):
-        return ", ".join(f"{name} {part}" for name, part in entry.items())
+        return ", ".join(f"{name} {_text(part)}" for name, part in entry.items())
+    if isinstance(entry, list):
+        return "+".join(entry) or "none"
     return "none" if entry is None else str(entry)

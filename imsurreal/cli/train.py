@@ -50,7 +50,12 @@ _COUNT = click.IntRange(1)
     help="Without it, a slice of the first train file is held out.",
 )
 @click.option("-m", "--model", "--model_file", "model_file", required=True, metavar="FILE", help="The model to write.")
-@click.option("--recipe", type=click.Choice(list(RECIPES)), default="default", show_default=True)
+@click.option(
+    "--init",
+    metavar="MODEL",
+    help="Continue from this model, shipped or not. With --tasks, its other stages are copied.",
+)
+@click.option("--recipe", type=click.Choice(list(RECIPES)), help="By default, that of --init, or else default.")
 @click.option(
     "--track", type=click.Choice(["shallow", "deep", "sketch"]), help="By default, that of the first train file."
 )

@@ -22,12 +22,14 @@ _WORK = {
     "space": "sets spacing",
     "write": "sets capitals and spacing",
 }
+_USES = {"train": "Train", "extra": "Extra", "dictionaries": "Dictionary"}
 _MARKUP = re.compile(r"[\\`*\[\]<>|&#~!$]|(?<![^\W_])_|_(?![^\W_])")  # an underscore inside a word is plain
 
 
 def treebanks_of(model: Model) -> list[str]:
     """The train files' treebanks, or their names where these do not tell."""
-    return list(dict.fromkeys(treebank_of(each["file"]) or each["file"] for each in model.about.get("train", ())))
+    records = [*model.about.get("train", ()), *model.about.get("init", {}).get("train", ())]
+    return list(dict.fromkeys(treebank_of(each["file"]) or each["file"] for each in records))
 
 
 def model_card(model: Model, name: str) -> str:
@@ -44,6 +46,10 @@ def _summary(model: Model) -> str:
         f"{language}, {about['track']} track, from {', '.join(treebanks_of(model))}.",
         f"It was trained by {made}.",
     ]
+    if earlier := about.get("init"):
+        lines.append(f"It continues from the model {earlier['model']}, whose file has the SHA-256 {earlier['sha256']}.")
+        if earlier["copied"]:
+            lines.append(f"These stages are copied from there, with their scores: {', '.join(earlier['copied'])}.")
     if model.bits:
         lines.append(f"Its weights are stored in {model.bits} bits.")
     if about.get("unfinished"):
@@ -59,9 +65,8 @@ def _usage(model: Model, name: str) -> str:
 
 def _data(model: Model) -> list[str]:
     about = model.about
-    sources = [("Train", each) for each in about.get("train", ())]
-    sources += [("Extra", each) for each in about.get("extra", ())]
-    sources += [("Dictionary", each) for each in about.get("dictionaries", ())]
+    sources = [(use, each) for key, use in _USES.items() for each in about.get(key, ())]
+    sources += [(f"{use}, earlier", each) for key, use in _USES.items() for each in about.get("init", {}).get(key, ())]
     sources += [("Dev", about["dev"])] if isinstance(about.get("dev"), dict) else []
     rows = [(_use(use, each, model), _file(each), _size(each), each.get("sha256", "")) for use, each in sources]
     parts = ["## Data and licence", _table(("Use", "File", "Size", "SHA-256 of its rows"), rows)]

@@ -28,6 +28,6 @@ def dequantize(codes: NDArray[np.int8], scales: NDArray[np.float16]) -> NDArray[
     return codes * scales.astype(np.float32)[:, None]
 
 
-def rounded(array: NDArray[Any]) -> NDArray[Any]:
-    """The array as it comes back from a file of 8 bits."""
-    return dequantize(*quantize(array)) if worth_quantizing(array) else array
+def rounded(weights: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """The weights as they come back from a file of 8 bits."""
+    return {name: dequantize(*quantize(array)) if worth_quantizing(array) else array for name, array in weights.items()}

@@ -44,8 +44,10 @@ class Job:
 
     @property
     def all_changes(self) -> dict[str, Any]:
-        """With those that its name implies."""
-        return {**PLAIN_ORDERER, **self.changes} if self.name.startswith(f"{CHAPTER_4_FOLDER}/") else self.changes
+        """With those that its name implies. The swap of chapter 4 is the dissertation's."""
+        if not self.name.startswith(f"{CHAPTER_4_FOLDER}/"):
+            return self.changes
+        return {**PLAIN_ORDERER, **({"whole_phrases": False} if "swap" in (self.tasks or ()) else {}), **self.changes}
 
     def identity(self) -> dict[str, Any]:
         """All that decides the result. Files go by their content, so the data may be moved or compressed."""
@@ -61,20 +63,6 @@ class Job:
     def result(self, out: Path) -> Result | None:
         found = read_json(self.result_file(out))
         return found if found and found.get("job") == self.identity() else None
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Job":
-        def source(files: dict[str, Any]) -> Source:
-            return Source(**{key: file and DataFile(**file) for key, file in files.items()})
-
-        values = json.loads(text)
-        values["train"], values["dev"] = tuple(map(source, values["train"])), source(values["dev"])
-        values["tests"] = {name: source(files) for name, files in values["tests"].items()}
-        values["changes"] = {key: tuple(v) if isinstance(v, list) else v for key, v in values["changes"].items()}
-        return cls(**values)
 
 
 def read_json(path: Path) -> dict[str, Any] | None:

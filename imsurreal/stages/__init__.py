@@ -35,6 +35,10 @@ def register_stage(task: str, stage: "type[Stage]", *, after: str) -> None:
     STAGES.insert(task, stage, after=after)
 
 
+def is_built_in(task: str) -> bool:
+    return STAGES[task].__module__.startswith(f"{__name__}.")
+
+
 def stage_class(task: str, settings: "Settings | None" = None) -> "type[Stage]":
     """The class that does a task. Only with `settings` is it sure to be the one that can be built from them."""
     return STAGES[task] if settings is None else STAGES[task].variant(settings)

@@ -17,7 +17,6 @@ from imsurreal.system.files import write_text
 from imsurreal.system.workers import call_isolated
 from imsurreal.training.data import read_dev
 from imsurreal.training.pipeline import dev_bleus, train
-from imsurreal.training.recipes import find_recipe
 from imsurreal.training.recipes_file import ModelRecipe, StageRecipe
 from imsurreal.training.sources import SourceFile
 from imsurreal.version import VERSION
@@ -59,19 +58,14 @@ def build_model(
 
 
 def _with_files_that_it_reads(stage: StageRecipe) -> StageRecipe:
-    settings = find_recipe(stage.options.get("recipe", "default"), stage.options.get("track")).settings
-    if stage_class(stage.task, settings(stage.task, stage.changes)).learns_from_dictionary:
+    if stage_class(stage.task, stage.settings()).learns_from_dictionary:
         return stage
     return replace(stage, files=stage.files | {"dictionary": []})
 
 
 def _fingerprint(stage: StageRecipe) -> str:
     """Of all but the code that decides a stage's weights."""
-    recipe = find_recipe(stage.options.get("recipe", "default"), stage.options.get("track"))
-    settings = [
-        recipe.settings(stage.task, stage.changes, bare_tags=bare_tags, deep=deep)
-        for bare_tags, deep in product((False, True), repeat=2)
-    ]
+    settings = [stage.settings(bare_tags=bare_tags, deep=deep) for bare_tags, deep in product((False, True), repeat=2)]
     # A setting that a later version adds, and leaves at its default, changes nothing.
     changed = [sorted(vars(each).items() - vars(type(each)()).items()) for each in settings]
     checksums = {role: [file.sha256 for file in files] for role, files in stage.files.items()}
@@ -102,7 +96,7 @@ def _joined(recipe: ModelRecipe, parts: Sequence[Model]) -> Model:
     about["seen"] = {kind: sorted(_distinct(each[kind] for each in seen)) for kind in seen[0]}
     stages = [part.stages[0] for part in parts]
     for saved in stages if recipe.bits == 8 else ():  # the score is to be that of the weights as they are stored
-        saved.weights = {name: rounded(array) for name, array in saved.weights.items()}
+        saved.weights = rounded(saved.weights)
     return Model(stages, about, bits=recipe.bits)
 
 

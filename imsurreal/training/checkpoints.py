@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -72,7 +73,7 @@ class Checkpoints:
             return
         for path in (Path(self._model_file), self._best):
             if not path.exists() or _is_marked(path, "unfinished"):
-                save_model(Model(model.stages, model.about | {"unfinished": True}), path)
+                save_model(replace(model, about=model.about | {"unfinished": True}), path)
                 log.info("The best model so far is in %s. Run the same command again to resume.", path)
                 return
         log.info("Run the same command again to resume.")

@@ -137,6 +137,9 @@ class TrainingData:
         treebanks = [list(filter(usable, references)) for references in self.treebanks]
         return replace(self, treebanks=treebanks, dev=list(filter(usable, self.dev)))
 
+    def without_contractions(self) -> "TrainingData":
+        return replace(self, treebanks=[list(map(_without_contractions, each)) for each in self.treebanks])
+
     def seen(self) -> dict[str, list[str]]:
         """The labels in the input trees of the train sentences. `_`, the lack of a label, is not one."""
         words = {word for references in self.treebanks for reference in references for word in reference.tree.words}

@@ -15,9 +15,9 @@ from imsurreal.formats.dictionary import dictionary_paths, read_dictionaries
 from imsurreal.formats.names import treebank_of
 from imsurreal.inputs.detection import Format
 from imsurreal.languages.codes import language_code
-from imsurreal.model_file import Model, load_model, save_model
+from imsurreal.model_file import Model, SavedStage, load_model, save_model
 from imsurreal.scoring.bleu import corpus_bleu
-from imsurreal.settings import Range, checked_number
+from imsurreal.settings import Range, Settings, checked_number
 from imsurreal.stages import stage_class
 from imsurreal.stages.base import Part
 from imsurreal.syntax.draft import Draft, Reference
@@ -25,10 +25,13 @@ from imsurreal.syntax.tree import Track
 from imsurreal.system.files import FilePath
 from imsurreal.system.workers import Packed, WorkerDiedError, call_isolated, report, run_isolated
 from imsurreal.training.checkpoints import Checkpoints
+from imsurreal.training.continuation import EarlierModel
 from imsurreal.training.data import TrainingData, load_data
 from imsurreal.training.extra import ExtraData
 from imsurreal.training.loop import Progress, StageJob, train_stage
+from imsurreal.training.readers import check_read
 from imsurreal.training.recipes import Changes, Recipe, check_changes, check_choices, find_recipe, in_pipeline_order
+from imsurreal.training.tasks import check_pipeline, needed_tasks
 from imsurreal.version import VERSION
 
 if TYPE_CHECKING:
@@ -52,7 +55,7 @@ def train(
     model_file: FilePath,
     dev_file: FilePath | None = None,
     *,
-    recipe: str = "default",
+    recipe: str | None = None,
     track: Track | None = None,
     tasks: Sequence[str] | None = None,
     language: str | None = None,
@@ -70,6 +73,7 @@ def train(
     credits: Sequence[str] = (),
     dictionary: Sequence[FilePath] | FilePath = (),
     skip_invalid: bool = False,
+    init: FilePath | None = None,
     as_part: bool = False,
 ) -> TrainingResult:
     """Train a model and write it to `model_file`. `changes` overrides the recipe's Settings in every stage.
@@ -77,16 +81,12 @@ def train(
     Checkpoints are kept in the folder `model_file`.partial until the end, and the same call resumes from them.
     `licences` and `credits`, of the data, are recorded in the model. `dictionary` names files of known forms.
     With `skip_invalid`, a bad tree in any file gets a warning and is left out.
+    `init` is a model to continue from. It decides the recipe, which is otherwise `default`, the track and the language.
     With `as_part`, the stages are to be joined with others, so they need not work by themselves and get no dev BLEU.
     """
     changes = {} if changes is None else changes
     check_changes(changes)
-    chosen = find_recipe(recipe, track)
     asked = None if tasks is None else in_pipeline_order(tuple(_checked_strings("tasks", tasks)))
-    for task in asked or ():
-        stage_class(task, chosen.settings(task, changes))
-    if track == "sketch" and asked and not as_part and not {"expand", "tsp-sketch"} <= set(asked) <= set(chosen.tasks):
-        raise SettingError("a sketch model needs the tasks expand and tsp-sketch, and may have inf, con and write")
     seed = checked_number("seed", seed, int, Range(0))
     jobs = checked_number("jobs", jobs, int, Range(1))
     extra_ratio = checked_number("extra_ratio", extra_ratio, float, Range(0))
@@ -108,15 +108,19 @@ def train(
     extra_paths = _checked_paths("extra_file", () if extra_file is None else extra_file)
     if not (paths := _checked_paths("a train file", train_files)):
         raise SettingError("at least one train file is needed")
-    language = next((language_code(name) for name in (language, *map(treebank_of, paths)) if name), None)
+    _check("init", init, isinstance(init, str | os.PathLike | None), "a model's path or name")
+    named = language or next(filter(None, map(treebank_of, paths)), None)
+    language = language_code(named) if named else None
+    if earlier := None if init is None else EarlierModel(init):
+        recipe, track, language = map(earlier.own, ("recipe", "track", "language"), (recipe, track, language))
+    chosen = find_recipe(recipe := "default" if recipe is None else recipe, track)
+    for task in asked or ():
+        stage_class(task, chosen.settings(task, changes))
     separate = chosen.treebank_embedding if treebank_embedding is None else treebank_embedding
     checkpoints = Checkpoints(model_file)
-    checkpoints.check_writable([*paths, dev_file, *extra_paths, *dictionary_paths(dictionary)])
+    inputs = [*paths, dev_file, *extra_paths, *dictionary_paths(dictionary)]
+    checkpoints.check_writable([*inputs, earlier.path if earlier else None])
     known_forms = read_dictionaries(dictionary)
-    if known_forms and not any(
-        stage_class(task, chosen.settings(task, changes)).learns_from_dictionary for task in asked or chosen.tasks
-    ):
-        raise SettingError("a dictionary serves only the inf stage of the default recipe, with its lexicon")
 
     with checkpoints.locked():
         data = load_data(
@@ -129,37 +133,46 @@ def train(
             language=language,
             skip_invalid=skip_invalid,
         )
-        language, extra = data.language, None
-        if extra_paths:
-            extra = ExtraData(extra_paths, data.treebanks[0], data.track, extra_ratio, first_extra, skip_invalid)
-        for task in asked or ():
-            if (own := stage_class(task).track) not in (None, data.track):
-                raise SettingError(f"{task} can only work on {own} trees: give {own} files, or --track {own}")
-        about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": language}
+        about: dict[str, Any] = {"version": VERSION, "recipe": recipe, "track": data.track, "language": data.language}
         about |= {"seed": seed} | data.record
         if known_forms:
             data.dictionary, about["dictionaries"] = known_forms, known_forms.records
-        treebanks = len(data.treebanks)
-        if extra:
+        extra = None
+        if extra_paths:
+            extra = ExtraData(extra_paths, data.treebanks[0], data.track, extra_ratio, first_extra, skip_invalid)
             about["extra"] = extra.records()
-            if separate:
-                treebanks += 1
-        changes = {**changes, "language": language, "treebanks": treebanks}
-        planned = asked or needed_tasks(chosen.for_language(language), data)
-        stage_jobs = _plan(planned, chosen, changes, data, about, checkpoints)
+        planned = asked or (earlier.tasks_for(data) if earlier else needed_tasks(chosen, data))
+        if not planned:
+            raise InputError(f"the train and dev files have nothing to teach the stages of {init}")
+        treebanks = len(data.treebanks) + bool(extra and separate)
+        settings = _settings(planned, chosen, {**changes, "language": data.language, "treebanks": treebanks}, data)
+        if earlier:
+            about["init"] = earlier.record()
+            settings = {task: earlier.settings(task, fresh, changes) for task, fresh in settings.items()}
+            data = data.without_contractions() if earlier.splits_contractions(planned) else data
+        if not as_part:
+            check_pipeline(earlier.tasks_with(planned) if earlier else planned, chosen, data.track)
+            check_read(changes, settings)
+        if known_forms and not any(stage_class(*stage).learns_from_dictionary for stage in settings.items()):
+            raise SettingError("a dictionary serves only the inf stage of the default recipe, with its lexicon")
+        stage_jobs = [_job(task, own, about, checkpoints, earlier) for task, own in settings.items()]
         about |= notices | {"seen": data.seen()}  # these change no weight, so the fingerprints leave them out
+
+        def model_of(stages: list[SavedStage]) -> Model:
+            return earlier.completed(Model(stages, about)) if earlier and stages else Model(stages, about)
 
         checkpoints.prepare(job.task for job in stage_jobs)
         try:
             _train_stages(stage_jobs, data, extra, jobs, on_progress)
             trained = {job.task: load_model(job.checkpoint) for job in stage_jobs}
-            model = Model([checkpoint.stages[0] for checkpoint in trained.values()], about)
+            model = model_of([checkpoint.stages[0] for checkpoint in trained.values()])
             if not as_part:
-                model = _score(model, data, chosen.on_trial if asked is None and chosen.on_trial in trained else None)
+                is_on_trial = not (asked or earlier) and chosen.on_trial in trained
+                model = _score(model, data, chosen.on_trial if is_on_trial else None)
             save_model(model, model_file)
         except BaseException:
             best = [checkpoint.stages[0] for job in stage_jobs if (checkpoint := job.load_checkpoint())]
-            checkpoints.keep_best(Model(best, about))
+            checkpoints.keep_best(model_of(best))
             raise
         checkpoints.clear()
     steps, seconds = ({task: each.about[key] for task, each in trained.items()} for key in ("step", "cpu_seconds"))
@@ -186,33 +199,18 @@ def _checked_paths(name: str, given: Sequence[FilePath] | FilePath) -> list[File
     return paths
 
 
-def needed_tasks(recipe: Recipe, data: TrainingData) -> list[str]:
-    """The recipe's stages, less those for which the treebank has no use or the files no data."""
-    own, needed = data.treebanks[0], []
-    for task in recipe.tasks:
-        stage = stage_class(task)
-        if stage.track not in (None, data.track) or not stage.is_needed(own, data.dev):
-            continue
-        if task != recipe.on_trial or stage.is_worth_trying(own):
-            needed.append(task)
-    return needed
-
-
-def _plan(
-    tasks: Sequence[str],
-    recipe: Recipe,
-    changes: Changes,
-    data: TrainingData,
-    about: dict[str, Any],
-    checkpoints: Checkpoints,
-) -> list[StageJob]:
+def _settings(tasks: Sequence[str], recipe: Recipe, changes: Changes, data: TrainingData) -> dict[str, Settings]:
     tags = {(word.upos, word.xpos, word.features) for each in data.treebanks[0] for word in each.tree.words}
-    stage_jobs, bare_tags = [], data.track == "deep" or len(tags) < FEW_TAGS
-    for task in tasks:
-        settings = recipe.settings(task, changes, bare_tags=bare_tags, deep=data.track == "deep")
-        fingerprint = hashlib.sha256(json.dumps([about, task, asdict(settings)]).encode()).hexdigest()
-        stage_jobs.append(StageJob(task, settings, about["seed"], checkpoints.path(task), fingerprint))
-    return stage_jobs
+    deep = data.track == "deep"
+    return {task: recipe.settings(task, changes, bare_tags=deep or len(tags) < FEW_TAGS, deep=deep) for task in tasks}
+
+
+def _job(
+    task: str, settings: Settings, about: dict[str, Any], checkpoints: Checkpoints, earlier: EarlierModel | None
+) -> StageJob:
+    fingerprint = hashlib.sha256(json.dumps([about, task, asdict(settings)]).encode()).hexdigest()
+    start = earlier.stages.get(task) if earlier else None
+    return StageJob(task, settings, about["seed"], checkpoints.path(task), fingerprint, start)
 
 
 def _train_stages(
@@ -285,4 +283,4 @@ def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
         about[on_trial] = f"{verdict}: dev BLEU {scores[0]:.2f} with it, {scores[1]:.2f} without"
         log.info("The %s stage is %s", on_trial, about[on_trial])
     log.info("Dev BLEU of the whole model: %.2f", scores[winner])
-    return Model(rivals[winner].stages, about | {"dev_bleu": round(scores[winner], 2)})
+    return replace(rivals[winner], about=about | {"dev_bleu": round(scores[winner], 2)})

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from imsurreal.errors import InputError, SettingError
-from imsurreal.training.recipes import check_changes, check_choices, in_pipeline_order
+from imsurreal.settings import Settings
+from imsurreal.training.readers import check_read
+from imsurreal.training.recipes import Recipe, check_changes, check_choices, find_recipe, in_pipeline_order
 from imsurreal.training.sources import ROLES, SourceFile
+from imsurreal.training.tasks import check_pipeline
 
 _OF_MODEL = ("track", "language", "recipe", "seed")  # arguments of `train`, as are the next
 _OF_STAGE = ("extra_ratio", "first_train", "first_extra", "treebank_embedding", "skip_invalid")
@@ -22,6 +25,13 @@ class StageRecipe:
     files: dict[str, list[SourceFile]]  # by role
     changes: dict[str, Any]
     options: dict[str, Any]  # further arguments of `train`
+
+    @property
+    def recipe(self) -> Recipe:
+        return find_recipe(self.options.get("recipe", "default"), self.options.get("track"))
+
+    def settings(self, *, bare_tags: bool = False, deep: bool = False) -> Settings:
+        return self.recipe.settings(self.task, self.changes, bare_tags=bare_tags, deep=deep)
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,9 @@ def _model(name: str, model: Mapping[str, Any], files: Mapping[tuple[str, str], 
         named = {role: [_file(files, each, role) for each in _listed(given.get(role, []))] for role in ROLES}
         options = {key: given[key] for key in (*_OF_MODEL, *_OF_STAGE) if key in given}
         stages.append(StageRecipe(task, named, changes, options))
+        check_read(own.get("settings", {}), {task: stages[-1].settings()})
+    check_read(model.get("settings", {}), {stage.task: stage.settings() for stage in stages})
+    check_pipeline(tasks, stages[0].recipe, model.get("track", "shallow"))
     if (bits := model.get("bits", 8)) not in (8, 16):
         raise SettingError(f"bits must be 8 or 16, not {bits!r}")
     return ModelRecipe(name, stages, bits)

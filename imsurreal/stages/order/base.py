@@ -1,6 +1,7 @@
 """What the ordering stages share: they order each tour, and may have the whole sentence judged."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import chain
 from operator import getitem

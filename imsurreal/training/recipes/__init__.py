@@ -13,6 +13,7 @@ from imsurreal.training.recipes.recipe import Changes, Recipe
 __all__ = ["RECIPES", "Changes", "Recipe", "check_changes", "check_choices", "find_recipe", "in_pipeline_order"]
 
 RECIPES: dict[str, Recipe] = {"default": DEFAULT, "sr19": SR19, "sr19-strict": SR19_STRICT, "thesis": THESIS}
+_OF_THE_DATA = {"language": "the argument language, or from the data", "treebanks": "the train and extra files"}
 
 
 def find_recipe(name: str, track: Track | None = None) -> Recipe:
@@ -30,6 +31,9 @@ def check_choices(kind: str, chosen: tuple[str, ...], known: tuple[str, ...]) ->
 def check_changes(changes: Changes) -> None:
     if not isinstance(changes, Mapping):
         raise SettingError(f"changes must be a dict of settings, not {changes!r}")
+    for name, source in _OF_THE_DATA.items():
+        if name in changes:
+            raise SettingError(f"the setting {name} cannot be changed: it follows from {source}")
     Settings.from_json(changes)
 
 

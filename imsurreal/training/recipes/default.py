@@ -48,8 +48,7 @@ _IN_DEEP_TRACK: dict[str, Changes] = {
 }
 
 # For studies of the orderer itself: no judge mends its orders, and it sees its own treebank's habits alone.
-# Its swap is the dissertation's.
-PLAIN_ORDERER: Changes = _AS_GIVEN | {"judged": False, "tolerant": False, "whole_phrases": False}
+PLAIN_ORDERER: Changes = _AS_GIVEN | {"judged": False, "tolerant": False}
 
 DEFAULT = Recipe(
     ("tsp", "swap", "gen", "tsp2", "inf", "con", "case", "space"),
@@ -68,4 +67,5 @@ SKETCH = replace(
     common=replace(_COMMON, marks=False, judged=False, bare_share=0.0, habit_share=0.0),
     by_task=_BY_TASK | {"tsp-sketch": _TSP | {"epochs": 10, "max_step": 240_000}},
     on_trial=None,
+    required=("expand", "tsp-sketch"),
 )

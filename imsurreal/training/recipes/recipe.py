@@ -19,6 +19,7 @@ class Recipe:
     on_trial: str | None = None  # a task that is kept only if it helps on dev
     left_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by language: tasks trained only on request
     in_deep_track: Mapping[str, Changes] = field(default_factory=dict)
+    required: tuple[str, ...] = ()  # tasks that no model can do without. With any, no task of another recipe fits.
 
     @property
     def ordering(self) -> str:
