@@ -94,7 +94,6 @@ class SpellingSettings:
     lexicon: bool = True
     # Inflect by choosing among whole words. It needs the lexicon, and takes the place of the speller "tags".
     whole_words: bool = False
-    sandhi: bool = False  # count, rather than learn, which forms follow from the next word's first letter
     # Label all letters at once; decode one edit after another; or the paper's two decoders, over whole characters.
     speller: Literal["tags", "steps", "attention"] = "tags"
 

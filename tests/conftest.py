@@ -15,10 +15,11 @@ QUICK = {"max_step": 1200, "eval_every": 600, "width": 24, "dropout": 0.0, "lear
 
 @pytest.fixture(scope="session")
 def released(tmp_path_factory):
-    """A copy of the files that version 0.1.0 saved, with the models unpacked."""
+    """A copy of the files that version 0.1.0 saved, and in a folder those of 0.2.0, with the models unpacked."""
     folder = shutil.copytree(Path(__file__).parent / "released", tmp_path_factory.mktemp("released") / "files")
-    with tarfile.open(folder / "models.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+    for path in list(folder.rglob("models.tar.xz")):
+        with tarfile.open(path) as archive:
+            archive.extractall(path.parent, filter="data")
     return folder
 
 

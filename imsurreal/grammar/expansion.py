@@ -62,7 +62,7 @@ class Grammar:
     def __init__(self, tables: Mapping[str, Any], language: Language) -> None:
         self.habits = habits = Habits(tables["habits"])
         self._language = language
-        self._listed = {tag: frozenset(lemmas) for tag, lemmas in tables.get("listed", {}).items()}
+        self._listed = {tag: frozenset(lemmas) for tag, lemmas in tables["listed"].items()}
         self._keys = Keys(habits)
         self._tags = tags.TagGuesser(habits, self._listed)
         self._clauses = ClauseBuilder(habits, language)

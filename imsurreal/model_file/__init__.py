@@ -85,21 +85,24 @@ def save_model(model: Model, path: FilePath, *, bits: int | None = None) -> None
 def load_model(name: FilePath) -> Model:
     description, tensors = unpack(find_model(name), str(name), FORMAT_VERSION)
     try:
+        for number, stage in enumerate(description["stages"]):
+            if "tables" not in stage:
+                stage["tables"] = _stage_tables(tensors, number)
         upgrade(description)
         stages = [
             SavedStage(
                 stage["task"],
                 _known_settings(stage, name),
-                stage["tables"] if description["format"] == 1 else _stage_tables(tensors, number),
+                stage["tables"],
                 _stage_weights(tensors, number),
                 stage["record"],
             )
             for number, stage in enumerate(description["stages"])
         ]
-        return Model(stages, description["about"], description["format"], description.get("bits"))
+        return Model(stages, description["about"], description["format"], description["bits"])
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError, zlib.error) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, zlib.error) as error:
         raise InputError(f"{name} is not laid out as a model is ({error})") from None
 
 

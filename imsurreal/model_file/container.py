@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from imsurreal.errors import InputError
+from imsurreal.model_file.upgrade import format_1_checksum
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -45,7 +46,7 @@ def unpack(path: Path, name: str, newest_format: int) -> tuple[dict[str, Any], T
             file.seek(0)
             contents = file.read()
             tensors = _tensors_in(contents)
-            checksum = _format_1_checksum(text, tensors) if description["format"] == 1 else _checksum(contents)
+            checksum = format_1_checksum(text, tensors) if description["format"] == 1 else _checksum(contents)
             if description["crc32"] != checksum:
                 raise InputError(f"{name} is damaged: its checksum does not match")
             return description, tensors
@@ -92,10 +93,3 @@ def _checksum(contents: bytes) -> str:
     """Of every byte of the file but the checksum's own digits."""
     start, end = _checksum_span(contents)
     return f"{zlib.crc32(memoryview(contents)[end:], zlib.crc32(contents[:start])):08x}"
-
-
-def _format_1_checksum(description: str, tensors: Tensors) -> str:
-    checksum = zlib.crc32((description.rpartition(',"crc32"')[0] + "}").encode())
-    for name in sorted(tensors):
-        checksum = zlib.crc32(tensors[name].tobytes(), checksum)
-    return f"{checksum:08x}"

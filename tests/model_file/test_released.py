@@ -1,40 +1,53 @@
-"""What version 0.1.0 offered still works, and what it saved still opens. See released/README.md for the files."""
+"""What the releases documented still works, and what they saved still opens. See released/README.md for the files."""
 
-import builtins
 import json
 import shutil
-from pathlib import Path
+from pkgutil import resolve_name
 
 import interface
 import pytest
 from click.testing import CliRunner
+from support import ROOT
 
 import imsurreal
 from imsurreal.cli import cli
-from imsurreal.settings import Settings
-from imsurreal.stages.base import Stage
-from imsurreal.stages.complete.stage import Completion
+from imsurreal.model_file import load_model, save_model
 
-RELEASED = Path(__file__).parent.parent / "released"
-INTERFACE, OUTPUTS, PRINTED = (
-    json.loads((RELEASED / f"{name}.json").read_text(encoding="utf-8")) for name in ("interface", "outputs", "commands")
-)
-STAGES = {"tsp", "tsp-full", "lin", "lin-full", "swap", "gen", "tsp2", "inf", "con", "case", "space"}
+RELEASED = ROOT / "tests" / "released"
+FOLDERS = {"0.1.0": ".", "0.2.0": "0.2.0"}
+# By module, what the user docs of 0.2.0 import or name.
+DOCUMENTED = {
+    "imsurreal": "load load_ensemble read build_tree to_token_list train Word Node InputError SettingError",
+    "imsurreal:Realizer": "realize realize_all nbest sample likelihood trace order",
+    "imsurreal.analysis.freedom": "measure_freedom",
+    "imsurreal.analysis.length": "measure_length",
+    "imsurreal.analysis.report": "page",
+    "imsurreal.analysis.systems": "measure_errors",
+    "imsurreal.analysis.treebank": "read_attested",
+    "imsurreal.model_file": "load_model save_model",
+    "imsurreal.scoring.bleu": "corpus_bleu",
+    "imsurreal.scoring.scores": "score_files score_drafts",
+    "imsurreal.settings": "Settings",
+    "imsurreal.stages": "register_stage",
+}
 
 
-@pytest.fixture(scope="module")
-def today(released):
-    return json.loads(json.dumps(interface.describe(released)))
+def stored(version, name):
+    return json.loads((RELEASED / FOLDERS[version] / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def each_of(name):
+    return [(version, key) for version in FOLDERS for key in stored(version, name)]
 
 
 @pytest.fixture
 def call(released, monkeypatch):
-    """Runs a command in the folder of the released files, and in this process, which is quicker."""
-    monkeypatch.chdir(released)
+    """Runs a command in the folder of a release's files, and in this process, which is quicker."""
     for tuning in ("freeze", "set_threshold"):  # `realize` tunes the collector for a process of its own
         monkeypatch.setattr(f"gc.{tuning}", lambda *_: None)
 
-    def call(*arguments):
+    def call(*arguments, version="0.1.0"):
+        monkeypatch.chdir(released / FOLDERS[version])
         result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == 0, result.stderr
         return result
@@ -42,99 +55,61 @@ def call(released, monkeypatch):
     return call
 
 
-def assert_accepts_as_much(old, new, name):
-    """Of a command's option or argument."""
-    assert new["values"] == old["values"], name
-    assert old["required"] or not new["required"], name
-    assert new["multiple"] or not old["multiple"], name
-    assert old["default"] in (None, new["default"]) or not (old["default"] or new["default"]), name
-    assert not new["choices"] or (old["choices"] and set(old["choices"]) <= set(new["choices"])), name
+def test_every_command_keeps_its_options():
+    today = interface.options()
+    for command, options in stored("0.2.0", "options").items():
+        assert options.items() <= today[command].items(), command
 
 
-@pytest.mark.parametrize("command", INTERFACE["commands"])
-def test_a_command_keeps_its_options_and_arguments(command, today):
-    old, new = INTERFACE["commands"][command], today["commands"][command]
-    for flag, option in old["options"].items():
-        assert_accepts_as_much(option, new["options"][flag], flag)
-    for place, argument in enumerate(old["arguments"]):
-        assert_accepts_as_much(argument, new["arguments"][place], f"argument {place + 1}")
-    added = new["arguments"][len(old["arguments"]) :]
-    added += [option for flag, option in new["options"].items() if flag not in old["options"]]
-    assert not any(each["required"] for each in added)
+@pytest.mark.parametrize("home", DOCUMENTED)
+def test_every_documented_name_is_still_there(home):
+    assert [name for name in DOCUMENTED[home].split() if not callable(getattr(resolve_name(home), name, None))] == []
 
 
-def test_every_public_name_is_still_there():
-    assert set(INTERFACE["all"]) <= set(imsurreal.__all__)
-    assert [name for name in INTERFACE["all"] if not callable(getattr(imsurreal, name))] == []
+@pytest.mark.parametrize(("version", "name"), each_of("outputs"))
+def test_a_model_says_what_it_said_and_does_so_when_saved_again(version, name, released, tmp_path):
+    folder, expected = released / FOLDERS[version], stored(version, "outputs")[name]
+    save_model(model := load_model(folder / "models" / f"{name}.safetensors"), tmp_path / "again")
+    assert (model.about["version"], model.format) == (version, 1 if version == "0.1.0" else 2)
+    for path in (folder / "models" / f"{name}.safetensors", tmp_path / "again"):
+        found = interface.outputs(path, folder)
+        assert found["texts"] == expected["texts"]
+        if model.about["track"] == "shallow":  # a deep result is now scored by its last ordering, and not its first
+            assert found["scores"] == pytest.approx(expected["scores"], rel=1e-3, abs=1e-3)
 
 
-@pytest.mark.parametrize("name", INTERFACE["signatures"])
-def test_a_function_takes_what_it_took(name, today):
-    old, new = INTERFACE["signatures"][name], today["signatures"][name]
-    by_name = {each["name"]: each for each in new}
-    for parameter in old:
-        now = by_name.pop(parameter["name"])
-        assert now["kind"] in (parameter["kind"], "POSITIONAL_OR_KEYWORD")
-        assert parameter["required"] or (not now["required"] and now["default"] == parameter["default"]), now
-    positional = [each["name"] for each in old if each["kind"].startswith("POSITIONAL")]
-    assert [each["name"] for each in new[: len(positional)]] == positional
-    assert [each for each in by_name.values() if each["required"] and not each["kind"].startswith("VAR")] == []
+@pytest.mark.parametrize(("version", "command"), each_of("commands"))
+def test_a_command_prints_what_it_printed(version, command, call):
+    assert call(*command.split(), version=version).stdout == stored(version, "commands")[command]
 
 
-@pytest.mark.parametrize("name", INTERFACE["attributes"])
-def test_an_object_keeps_its_attributes(name, today):
-    assert set(INTERFACE["attributes"][name]) - set(today["attributes"][name]) == set()
+@pytest.mark.parametrize("version", FOLDERS)
+def test_pred_goes_on_from_a_released_prediction(version, call, tmp_path):
+    call("pred", "-m", "models/forms.safetensors", "-i", "ordered.pred", "-p", tmp_path / "new", version=version)
+    expected = stored(version, "commands")["detokenize inflected.pred - en"]
+    assert call("detokenize", tmp_path / "new", "-", "en").stdout == expected
 
 
-@pytest.mark.parametrize("name", INTERFACE["errors"])
-def test_an_error_is_caught_as_it_was(name):
-    for base in INTERFACE["errors"][name][1:]:
-        assert issubclass(getattr(imsurreal, name), getattr(builtins, base))
+def test_a_card_names_the_extra_file_of_a_released_model(call):
+    card = call("info", "models/default.safetensors", "--card", version="0.2.0").stdout
+    assert "| Extra | en_toy-ud-dev.conllu |" in card
 
 
-def test_settings_keep_their_flat_names():
-    values = {name: tuple(value) if isinstance(value, list) else value for name, value in INTERFACE["settings"].items()}
-    for settings in (Settings(), Settings(**values)):
-        assert {name: getattr(settings, name) for name in values} == values
+@pytest.mark.parametrize("version", FOLDERS)
+def test_a_released_model_can_be_continued(version, released, tmp_path):
+    folder, changes = released / FOLDERS[version], {"max_step": 1, "learning_rate": 1e-9}
+    earlier = folder / "models/default.safetensors"
+    imsurreal.train(folder / "ud.conllu", tmp_path / "m", init=earlier, tasks=["inf", "space"], changes=changes)
+    assert interface.outputs(tmp_path / "m", folder)["texts"][3] == stored(version, "outputs")["default"]["texts"][3]
 
 
-def test_the_models_cover_every_stage_speller_and_recipe(call):
-    models = [json.loads(call("info", f"models/{name}.safetensors", "--json").stdout) for name in OUTPUTS]
-    stages = [stage for model in models for stage in model["stages"]]
-    inflections = [stage["settings"] for stage in stages if stage["task"] == "inf"]
-    assert {model["format"] for model in models} == {1}
-    assert {model["recipe"] for model in models} == {"default", "sr19", "thesis"}
-    assert {stage["task"] for stage in stages} == STAGES
-    assert {settings["speller"] for settings in inflections} == {"tags", "steps"}
-    assert {settings["sandhi"] for settings in inflections} == {True, False}
-
-
-@pytest.mark.parametrize("name", OUTPUTS)
-def test_a_model_says_what_it_said(name, released, monkeypatch):
-    # Version 0.1.0 ranked only orders. Other function words now stand between them.
-    monkeypatch.setattr(Completion, "alternatives", Stage.alternatives)
-    expected = OUTPUTS[name] | {"scores": pytest.approx(OUTPUTS[name]["scores"], rel=1e-3, abs=1e-3)}
-    assert interface.outputs(released / "models" / f"{name}.safetensors", released) == expected
-
-
-@pytest.mark.parametrize("command", PRINTED)
-def test_a_command_prints_what_it_printed(command, call):
-    assert call(*command.split()).stdout == PRINTED[command]
-
-
-def test_pred_goes_on_from_a_released_prediction(call, tmp_path):
-    call("pred", "-m", "models/forms.safetensors", "-i", "ordered.pred", "-p", tmp_path / "inflected.pred")
-    assert (
-        call("detokenize", tmp_path / "inflected.pred", "-", "en").stdout == PRINTED["detokenize inflected.pred - en"]
-    )
-
-
+@pytest.mark.parametrize(("version", "sentences"), [("0.1.0", 12), ("0.2.0", 6)])
 @pytest.mark.parametrize(("track", "task"), [("shallow", "inf"), ("deep", "gen")])
-def test_an_aligned_file_still_trains(track, task, tmp_path):
-    aligned = RELEASED / f"{track}.aligned"
+def test_an_aligned_file_still_trains(version, sentences, track, task, tmp_path):
+    aligned = RELEASED / FOLDERS[version] / f"{track}.aligned"
     result = imsurreal.train(aligned, tmp_path / "m", aligned, tasks=[task], changes={"max_step": 12, "width": 8})
     assert result.steps == {task: 12}
-    assert (result.model.about["track"], result.model.about["train"][0]["sentences"]) == (track, 12)
+    assert (result.model.about["track"], result.model.about["train"][0]["sentences"]) == (track, sentences)
     assert len(result.cpu_seconds) == len(result.model.stages) == 1
 
 

@@ -123,7 +123,6 @@ if __name__ == "__main__":
         make_models(Path(folder))
         make_predictions()
         make_results(Path(folder))
-    write_json("interface.json", interface.describe(HERE))
     with tarfile.open(HERE / "models.tar.xz", "w:xz") as archive:
         archive.add(HERE / "models", "models")
     shutil.rmtree(HERE / "models")

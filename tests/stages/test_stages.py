@@ -12,7 +12,6 @@ from imsurreal.settings import Settings
 from imsurreal.stages.complete.stage import LEFT, MOST_IN_A_GAP, RIGHT, Completion, Insertion, insert
 from imsurreal.stages.contract.stage import BEGIN, INSIDE, OUTSIDE, find_groups
 from imsurreal.stages.inflect.lexicon import Lexicon, build_lexicon
-from imsurreal.stages.inflect.sandhi import build_sandhi, settled
 from imsurreal.stages.order.swap import Configuration, Swap, oracle
 from imsurreal.stages.order.tsp import TspOrder
 from imsurreal.syntax.domains import projective_order, spoken
@@ -121,15 +120,6 @@ def test_the_lexicon_answers_only_where_it_is_certain():
     assert lexicon.look_up(mice._replace(lemma="house")) is None
     assert lexicon.look_up(article) is None
     assert lexicon.attested(article) == ["a", "an"]
-
-
-def test_sandhi_covers_only_forms_that_the_next_letter_decides():
-    article, verb = Word("a", "DET"), Word("be", "AUX")
-    pairs = [("an", "owl"), ("an", "eel"), ("a", "bat")] * 5 + [("a", "unicorn"), ("an", "urchin")]
-    seen = [[(article, form), (Word(noun), noun)] for form, noun in pairs]
-    seen += [[(verb, form), (Word(noun), noun)] for _, noun in pairs for form in ("is", "are")]
-    words = [article, Word("Otter"), article, Word("bee"), article, Word("ukulele"), verb, Word("old"), article]
-    assert dict(settled(build_sandhi(seen * 30), words, range(len(words)))) == {0: "an", 2: "a"}
 
 
 @pytest.mark.parametrize(("tags", "used"), [(1, False), (2, True), (499, True), (500, False)])

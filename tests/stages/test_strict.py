@@ -289,7 +289,7 @@ def test_the_recipe_has_the_papers_stages_and_no_lexicon(language, tasks, train_
     imsurreal.train(train_file, tmp_path / "m", dev_file, recipe="sr19-strict", language=language, changes=changes)
     stages = load_model(tmp_path / "m").stages
     assert [stage.task for stage in stages] == tasks
-    assert not any(stage.tables.get(name) for stage in stages for name in ("lexicon", "sandhi", "groups", "closed"))
+    assert not any(stage.tables.get(name) for stage in stages for name in ("lexicon", "groups", "closed"))
 
 
 def test_moments_last_through_a_check_only_if_kept(train_file, dev_file, tmp_path):

@@ -8,7 +8,7 @@ from support import DATA, conllu, needs_data, run
 
 import imsurreal
 from imsurreal.languages.recognition import recognised_language
-from imsurreal.model_file import load_model, save_model
+from imsurreal.model_file import load_model
 from imsurreal.training.data import load_data, read_corpus
 from imsurreal.training.extra import ExtraData
 
@@ -26,10 +26,6 @@ def test_every_extra_file_is_used_and_recorded(tmp_path):
     model = load_model(tmp_path / "m")
     assert [each["file"] for each in model.about["extra"]] == ["elk", "gnu"]
     assert {"lemma=elk", "lemma=gnu"} <= model.stages[0].tables["vocabulary"].keys()
-
-    model.about["extra"] = model.about["extra"][0]  # as 0.2.0 wrote it
-    save_model(model, tmp_path / "old")
-    assert "| Extra | elk |" in run("info", tmp_path / "old", "--card").stdout
 
 
 def test_a_short_run_sees_an_extra_file_that_follows_a_long_one(tmp_path):

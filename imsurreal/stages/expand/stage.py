@@ -40,7 +40,10 @@ class Expansion(Stage):
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         """From the first treebank alone: another may have other lemmas and relations."""
-        return {"habits": learn_habits([each.gold for each in treebanks[0]], language_rules(settings.language))}
+        return {
+            "habits": learn_habits([each.gold for each in treebanks[0]], language_rules(settings.language)),
+            "listed": {},
+        }
 
     @classmethod
     def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:

@@ -1,9 +1,10 @@
-"""Inflection (paper section 2.4): the lexicon and sandhi rules, then the network, and failing all, the lemma."""
+"""Inflection (paper section 2.4): the lexicon, then the network, and failing all, the lemma."""
 
 from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import pairwise
 from typing import ClassVar
 
 from imsurreal.errors import SettingError
@@ -19,7 +20,6 @@ from imsurreal.settings import Settings
 from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
 from imsurreal.stages.inflect.lexicon import Lexicon, build_lexicon
-from imsurreal.stages.inflect.sandhi import Rules, build_sandhi, settled
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.spelling import cased_like, letters
 from imsurreal.syntax.word import Word
@@ -81,7 +81,6 @@ class Inflection(InflectionBase):
         self._lexicon = Lexicon(tables["lexicon"]) if settings.lexicon else None
         self._certain_form = lru_cache(CACHED_WORDS)(self._look_up)
         self._frequent: dict[str, int] = tables["frequent"]
-        self._sandhi: Rules = tables.get("sandhi", {})
 
     def obey(self, dictionary: Dictionary) -> bool:
         if dictionary.words:
@@ -97,8 +96,6 @@ class Inflection(InflectionBase):
         tables = context_tables(cls.inputs(treebanks), settings)
         tables |= spelling_tables((pair for pair in pairs if len(pair[0]) <= LONGEST_LEMMA), settings)
         tables["frequent"] = {form: count for (_, form), count in pairs.items() if count >= 10}
-        if settings.lexicon and settings.sandhi:
-            tables["sandhi"] = build_sandhi(_words_and_forms(each.gold) for each in treebanks[0])
         return tables | ({"lexicon": build_lexicon(examples)} if settings.lexicon else {})
 
     def _look_up(self, word: Word) -> str | None:
@@ -133,8 +130,9 @@ class Inflection(InflectionBase):
         words = [draft.tree.words[word] for word in draft.sequence]
         pinned = pinned_forms(draft)
         forms = [pinned.get(place) or self._certain_form(word) or "" for place, word in enumerate(words)]
-        for place, spelling in settled(self._sandhi, words, [place for place, form in enumerate(forms) if not form]):
-            forms[place] = cased_like(words[place].lemma, spelling)
+        for place, (word, following) in enumerate(pairwise(words)):
+            if not forms[place] and self._lexicon and (spelling := self._lexicon.before(word, following)):
+                forms[place] = cased_like(word.lemma, spelling)
         if doubtful := [place for place, form in enumerate(forms) if not form]:
             contexts = take(self._encoder(Draft(draft.tree, draft.order), None), doubtful)
             sources = [letters(words[place].lemma) for place in doubtful]

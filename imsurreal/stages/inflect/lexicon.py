@@ -65,7 +65,7 @@ def build_lexicon(treebanks: Sequence[Iterable[tuple[Word, str]]]) -> dict[str, 
     several = {
         key: [form for form, _ in forms.most_common(MAX_ATTESTED)] for key, forms in attested.items() if len(forms) > 1
     }
-    return {"certain": certain, "unchanging": unchanging, "attested": several}
+    return {"certain": certain, "unchanging": unchanging, "attested": several, "before": {}}
 
 
 class Lexicon:
@@ -73,6 +73,7 @@ class Lexicon:
         self._certain: dict[str, dict[str, str]] = tables["certain"]
         self._unchanging = frozenset(tables["unchanging"])
         self._attested: dict[str, list[str]] = tables["attested"]
+        self._before: dict[str, dict[str, str]] = tables["before"]  # only a model of 0.1.0 has entries
         self._parts_of_speech = {tag.partition(" ")[0] for tag in self._certain}
 
     def look_up(self, word: Word) -> str | None:
@@ -84,6 +85,10 @@ class Lexicon:
             return lemma if groundless else None
         entry = self._certain[tag].get(lemma, SAME if tag in self._unchanging else DOUBTFUL)
         return None if entry == DOUBTFUL else entry or lemma
+
+    def before(self, word: Word, following: Word) -> str | None:
+        """The word's spelling if the first letter of the next one decides it."""
+        return self._before.get(f"{letters(word.lemma)}\t{tag_of(word)}", {}).get(following.lemma[:1].lower())
 
     def attested(self, word: Word) -> Sequence[str]:
         """The spellings seen for the lemma, if there were several."""

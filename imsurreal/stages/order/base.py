@@ -34,8 +34,8 @@ class Order(Stage):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self.encoder = Encoder(weights, settings, tables)
-        self.faults: list[str] = tables.get("faults", [])  # the kinds that the judge looks for
-        self._phrases: dict[str, list[str]] = tables.get("phrases", {})
+        self.faults: list[str] = tables["faults"]  # the kinds that the judge looks for
+        self._phrases: dict[str, list[str]] = tables["phrases"]
         self._swap: Stage | None = None  # the next stage, if it moves phrases: a fault that it will undo is none
 
     def precede(self, later: Sequence[Stage]) -> None:
@@ -54,6 +54,7 @@ class Order(Stage):
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         tables = word_tables([[draft.tree for draft in drafts] for drafts in cls.inputs(treebanks)], settings)
+        tables |= {"faults": [], "phrases": {}}
         if settings.judged:
             tables["faults"] = rare_faults(map(cls.attested, treebanks[0]))
             if not cls.whole:

@@ -38,8 +38,8 @@ class Casing(Tagger):
         super().__init__(weights, settings, tables)
         self._language = language = language_rules(settings.language)
         self._changes: tuple[Change, ...] = (str, with_capital(language), language.upper, language.lower)
-        self._opens_with_capital: bool = tables.get("opens_with_capital", False)
-        self._signs = list(map(frozenset, tables["signs"])) if "signs" in tables else None
+        self._opens_with_capital: bool = tables["opens_with_capital"]
+        self._signs = list(map(frozenset, tables["signs"])) if tables["signs"] else None
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -60,7 +60,7 @@ class Casing(Tagger):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        tables = super().build_tables(treebanks, settings)
+        tables = super().build_tables(treebanks, settings) | {"opens_with_capital": False, "signs": None}
         if settings.tidy:
             initials = [each.gold.words[0][0] for each in treebanks[0]]
             upper, lower = sum(map(str.isupper, initials)), sum(map(str.islower, initials))

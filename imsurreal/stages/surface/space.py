@@ -58,8 +58,8 @@ class Spacing(Tagger):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._language = language_rules(settings.language)
-        self._habits: dict[str, bool | None] = tables.get("habits", {})  # None where the treebank wavers
-        self._usual = UsualSpaces(tables.get("usual", {}))
+        self._habits: dict[str, bool | None] = tables["habits"]  # None where the treebank wavers
+        self._usual = UsualSpaces(tables["usual"])
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:
@@ -77,7 +77,7 @@ class Spacing(Tagger):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        tables = super().build_tables(treebanks, settings)
+        tables = super().build_tables(treebanks, settings) | {"habits": {}, "usual": usual_space_tables([])}
         if settings.tidy:
             counts: dict[str, Counter[bool]] = defaultdict(Counter)
             for gold in (each.gold for each in treebanks[0]):

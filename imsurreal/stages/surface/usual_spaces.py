@@ -40,8 +40,8 @@ def usual_space_tables(golds: Sequence[Draft]) -> dict[str, Any]:
 
 class UsualSpaces:
     def __init__(self, tables: dict[str, Any]) -> None:
-        self._kinds: dict[str, bool] = tables.get("kinds", {})
-        self._left, self._right = (frozenset(tables.get(side, ())) for side in ("left", "right"))
+        self._kinds: dict[str, bool] = tables["kinds"]
+        self._left, self._right = (frozenset(tables[side]) for side in ("left", "right"))
 
     def __call__(self, left: str, right: str) -> bool | None:
         """Whether a space stands between two tokens, or None if that is in doubt."""

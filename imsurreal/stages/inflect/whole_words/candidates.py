@@ -73,9 +73,9 @@ class CandidateFinder:
         self.paradigms = Paradigms(tables["paradigms"])
         self._separator, self._spellings = language.morpheme_separator, language.spellings
         self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
-        self._reads_neighbours = tables.get("neighbours", False)  # only then can the chooser tell so many forms apart
+        self._reads_neighbours = tables["neighbours"]  # only then can the chooser tell so many forms apart
         self._letters = Letters(tables["letters"])
-        self._listed_words: str = tables.get("word_list", "")
+        self._listed_words: str = tables["word_list"]
 
     @cached_property
     def _word_list(self) -> frozenset[str]:

@@ -20,9 +20,9 @@ def needed_kinds(golds: Sequence[Draft], paradigms: Paradigms) -> dict[str, bool
 
 class SentenceCues:
     def __init__(self, tables: Mapping[str, Any]) -> None:
-        self._reads_neighbours = tables.get("neighbours", False)
+        self._reads_neighbours = tables["neighbours"]
         kinds = {"controllers": controller_cues, "determiners": determiner_cues}
-        self._of_agreement = [cues for name, cues in kinds.items() if tables.get(name)]
+        self._of_agreement = [cues for name, cues in kinds.items() if tables[name]]
 
     def __call__(self, draft: Draft, place: int, *, xpos: bool) -> list[str]:
         cues = surrounding_cues(draft, place)

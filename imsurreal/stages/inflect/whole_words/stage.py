@@ -128,7 +128,7 @@ class WholeWordInflection(InflectionBase):
             cues.script_cues(script) * min(2, 1 + count // 4) for (*_, script), count in zip(scripts, counts.values())
         )
         tables["form_cues"] = [*cue_vocabulary(chain.from_iterable(of_forms)), *cues.figure_cues()]
-        return tables
+        return tables | {"word_list": ""}
 
     @classmethod
     def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:
