@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from imsurreal.grammar import questions
 from imsurreal.grammar.clause_type import CLAUSES, Wanted, settle_question
-from imsurreal.grammar.counts import Habits
-from imsurreal.grammar.phrase import Phrase, function_word, unbundled
+from imsurreal.grammar.counts import A_FEW, Evidence, Habits
+from imsurreal.grammar.phrase import function_word, unbundled
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.grammar.verb_chain import (
     FORM_FEATURES,
@@ -22,10 +22,13 @@ from imsurreal.grammar.verb_chain import (
 )
 from imsurreal.grammar.verb_forms import finite_form, is_defective, nonfinite_form
 from imsurreal.languages.base import Language
+from imsurreal.syntax.phrase import Phrase
 
 CLAUSE_FEATURES = ("Tense", "Mood", "Aspect", "Voice", "VerbForm", "Polarity", "ClauseType")
 _OF_VERBS = CLAUSE_FEATURES[:5]
-_OWN_AUXILIARY = 0.8  # the share of a verb's uses with another auxiliary than the usual one, for it to take that
+_OWN_AUXILIARY = Evidence(
+    share=0.8, uses=3
+)  # of a verb's uses with another auxiliary than the usual one, for it to take that
 
 
 def gather(clause: Phrase) -> None:
@@ -113,7 +116,7 @@ class ClauseBuilder:
         chain = self._links(clause, wanted, finite=finite)
         if not (finite and chain):
             self._check_untensed(clause, wanted, "it is not finite" if chain else "the treebank has no copula")
-        if not chain:
+        if not chain or (chain[0].verb is clause and clause.pinned and not finite):  # it may be no infinitive
             return None
         if finite and len(chain) == 1 and is_verb(clause) and not clause.pinned:
             chain = self._supported(clause, wanted, negated=negated, asked=asked) + chain
@@ -126,7 +129,7 @@ class ClauseBuilder:
         chain[0].verb.features |= outer
         for (auxiliary, meaning), (governed, _) in pairwise(chain):
             contexts = [meaning] if meaning else [f"{auxiliary.lemma} {auxiliary.relation}", "any"]
-            governed.features |= unbundled(self._habits.usual("governs", *contexts, least=3))
+            governed.features |= unbundled(self._habits.usual("governs", *contexts, enough=A_FEW))
         for verb, _ in chain if self._outer_first else reversed(chain):
             if verb is not clause:
                 clause.attach(verb)
@@ -205,8 +208,8 @@ class ClauseBuilder:
         if not (entry := self._habits.usual("auxiliary", feature)):
             return None
         own = f"{feature} {chain[0].verb.lemma if chain else ''}"
-        rival = self._habits.usual("auxiliary", own, feature, least=3)
-        if feature == PERFECT and self._habits.share("auxiliary", rival, own) >= _OWN_AUXILIARY:
+        rival = self._habits.usual("auxiliary", own, feature, enough=A_FEW)
+        if feature == PERFECT and self._habits.shows(_OWN_AUXILIARY, "auxiliary", rival, own):
             entry = rival
         word = function_word(entry)
         for each in reversed(given):

@@ -9,6 +9,7 @@ Table = dict[str, dict[str, dict[str, int]]]  # question, context, answer; the c
 Answer = TypeVar("Answer")
 
 _NO_ANSWERS: dict[str, int] = {}
+_NO_CONTEXTS: dict[str, dict[str, int]] = {}
 
 
 class Evidence(NamedTuple):
@@ -29,6 +30,10 @@ class Evidence(NamedTuple):
         return usual if usual is not None and self.shows(counts[usual], sum(counts.values())) else None
 
 
+# The uses that a narrow context must have, to be trusted before a wider one.
+ONCE, TWICE, A_FEW, SEVERAL, MANY = (Evidence(uses=uses) for uses in (1, 2, 3, 5, 10))
+
+
 class Tally:
     def __init__(self) -> None:
         self._counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
@@ -38,13 +43,13 @@ class Tally:
         for context in dict.fromkeys(contexts):
             counts[context][answer] += 1
 
-    def table(self, least: Mapping[str, int]) -> Table:
-        """`least` says, by question, how often a context must occur to be kept."""
+    def table(self, enough: Mapping[str, Evidence]) -> Table:
+        """`enough` says, by question, how often a context must occur to be kept."""
         return {
             question: {
                 context: dict(sorted(answers.items(), key=lambda entry: (-entry[1], entry[0])))
                 for context, answers in sorted(contexts.items())
-                if answers.total() >= least.get(question, 1)
+                if answers.total() >= enough.get(question, ONCE).uses
             }
             for question, contexts in sorted(self._counts.items())
         }
@@ -57,18 +62,23 @@ class Habits:
     def contexts(self, question: str) -> Mapping[str, Mapping[str, int]]:
         return self._table.get(question, {})
 
-    def answers(self, question: str, *contexts: str, least: int = 1) -> Mapping[str, int]:
-        """The counts in the first context that occurred `least` times, or else in the last."""
-        known, found = self.contexts(question), None
+    def answers(self, question: str, *contexts: str, enough: Evidence = ONCE) -> Mapping[str, int]:
+        """The counts in the first context that has enough uses, or else in the last."""
+        known, found = self._table.get(question, _NO_CONTEXTS), None
         for context in contexts:
-            if (found := known.get(context)) and sum(found.values()) >= least:
+            if (found := known.get(context)) and (enough is ONCE or sum(found.values()) >= enough.uses):
                 break
         return found or _NO_ANSWERS
 
-    def usual(self, question: str, *contexts: str, least: int = 1) -> str:
+    def usual(self, question: str, *contexts: str, enough: Evidence = ONCE) -> str:
         """The commonest of these answers; empty if there is none."""
-        return next(iter(self.answers(question, *contexts, least=least)), "")
+        return next(iter(self.answers(question, *contexts, enough=enough)), "")
 
-    def share(self, question: str, answer: str, *contexts: str, least: int = 1) -> float:
-        answers = self.answers(question, *contexts, least=least)
+    def share(self, question: str, answer: str, *contexts: str, enough: Evidence = ONCE) -> float:
+        answers = self.answers(question, *contexts, enough=enough)
         return answers.get(answer, 0) / (sum(answers.values()) or 1)
+
+    def shows(self, evidence: Evidence, question: str, answer: str, *contexts: str) -> bool:
+        """Whether the answer holds, in the first context that has the uses that the evidence asks for."""
+        answers = self.answers(question, *contexts, enough=evidence)
+        return answer in answers and evidence.shows(answers[answer], sum(answers.values()))

@@ -5,7 +5,7 @@ from typing import Any
 
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.grammar import (
-    agreement,
+    inflectional_features,
     lexicon,
     markers,
     nominals,
@@ -16,18 +16,19 @@ from imsurreal.grammar import (
 )
 from imsurreal.grammar.clause_type import Wanted
 from imsurreal.grammar.clauses import CLAUSE_FEATURES, ClauseBuilder, gather
-from imsurreal.grammar.counts import Habits, Table, Tally
+from imsurreal.grammar.counts import SEVERAL, TWICE, Habits, Table, Tally
 from imsurreal.grammar.keys import Keys
-from imsurreal.grammar.phrase import Phrase
 from imsurreal.grammar.punctuation import adding
 from imsurreal.grammar.stripping import strip
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.phrase import attested_phrases, phrases_of
+from imsurreal.syntax.features import by_name
+from imsurreal.syntax.phrase import Phrase, attested_phrases, phrases_of
 from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import Word
 
-_LEAST_COUNTS = {"precedes": precedence.LEAST_USES, "set off": 2, **agreement.LEAST_COUNTS}
+_WORTH_KEEPING = {"precedes": SEVERAL, "set off": TWICE, **inflectional_features.WORTH_KEEPING}
 _COMPARED = "compared"  # among a dictionary's tags: the lemmas that have a comparative of their own
 
 
@@ -35,17 +36,17 @@ def learn_habits(sentences: Sequence[Draft], language: Language) -> Table:
     """In two passes, as the second needs to know the function words."""
     tally = Tally()
     for phrases in map(attested_phrases, sentences):
-        for learn in (tags.learn_lemmas, lexicon.learn, questions.learn, markers.learn, agreement.learn):
+        for learn in (tags.learn_lemmas, lexicon.learn, questions.learn, markers.learn):
             learn(tally, phrases)
-        verb_chain.learn(tally, phrases, language)
-        nominals.learn(tally, phrases, language)
+        for learn_in in (inflectional_features.learn, verb_chain.learn, nominals.learn):
+            learn_in(tally, phrases, language)
         adding.learn(tally, phrases)
-    habits = Habits(tally.table(_LEAST_COUNTS))
+    habits = Habits(tally.table(_WORTH_KEEPING))
     roles = precedence.Roles(habits, language)
     for phrases in map(attested_phrases, sentences):
         precedence.learn(tally, phrases, roles)
         tags.learn_slots(tally, strip(phrases, habits, language), habits)
-    return tally.table(_LEAST_COUNTS)
+    return tally.table(_WORTH_KEEPING)
 
 
 def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
@@ -58,6 +59,12 @@ def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
     return {tag: sorted(lemmas) for tag, lemmas in sorted(listed.items())}
 
 
+def _is_specified(phrase: Phrase, given: Word) -> bool:
+    """Whether the sketch has set features of the word's form: by a key, by a numeral, or as those of its clause."""
+    is_counted = phrase.first("nummod") is not None and phrase.features.get("Number") == "Plur"
+    return is_counted or phrase.upos == "VERB" or not by_name(given.features).keys().isdisjoint(phrase.features)
+
+
 class Grammar:
     def __init__(self, tables: Mapping[str, Any], language: Language) -> None:
         self.habits = habits = Habits(tables["habits"])
@@ -66,7 +73,7 @@ class Grammar:
         self._keys = Keys(habits)
         self._tags = tags.TagGuesser(habits, self._listed)
         self._clauses = ClauseBuilder(habits, language)
-        self._agreement = agreement.Agreement(habits)
+        self._features = inflectional_features.FeatureFiller(habits, language)
         self._precedence = precedence.Precedence(habits, language)
 
     def expand(self, sketch: Tree) -> Tree:
@@ -99,10 +106,11 @@ class Grammar:
             if phrase not in numbers:
                 numbers[phrase] = len(numbers)
                 lexicon.add_inherent(phrase, habits)
-            self._agreement.add_case(phrase)
+            self._features.add_case(phrase)
         for phrase in numbers:
-            self._agreement.add_agreement(phrase)
-        return self._as_tree(numbers, asked, sketch.sent_id)
+            self._features.add_agreement(phrase)
+        specified = frozenset(each.number for each in given if _is_specified(each, sketch.words[each.number]))
+        return self._as_tree(numbers, asked, specified, sketch.sent_id)
 
     def _identify(self, phrase: Phrase) -> Wanted:
         """Settle which word it is, give it the features that come with that, and take those of its clause."""
@@ -113,11 +121,13 @@ class Grammar:
         wanted = {name: phrase.features.pop(name) for name in CLAUSE_FEATURES if name in phrase.features}
         expanded = ("Definite", "Degree") if phrase.upos in ("ADJ", "ADV") else ("Definite",)
         lexicon.check_features(phrase, [name for name in phrase.features if name not in expanded], self.habits)
-        nominals.count(phrase, self.habits)
+        nominals.count(phrase, self.habits, self._language)
         lexicon.add_inherent(phrase, self.habits)
         return wanted
 
-    def _as_tree(self, numbers: dict[Phrase, int], asked: set[Phrase], sent_id: str | None) -> Tree:
+    def _as_tree(
+        self, numbers: dict[Phrase, int], asked: set[Phrase], specified: frozenset[int], sent_id: str | None
+    ) -> Tree:
         orders = {
             number: self._precedence.of_domain(head, sorted(head.below, key=numbers.__getitem__), asked=head in asked)
             for head, number in numbers.items()
@@ -125,5 +135,5 @@ class Grammar:
         }
         heads = [numbers[phrase.head] if phrase.head else -1 for phrase in numbers]
         forms = frozenset(number for phrase, number in numbers.items() if phrase.pinned)
-        pins = Pins(domains=orders, copied=forms, exact=forms)
+        pins = Pins(domains=orders, copied=forms, exact=forms, asked=specified - forms)
         return Tree([phrase.as_word() for phrase in numbers], heads, sent_id).with_pins(pins)

@@ -1,7 +1,8 @@
 """Checks a sketch's relations and features against those that the model knows."""
 
 from imsurreal.grammar.counts import Habits
-from imsurreal.grammar.phrase import Phrase
+from imsurreal.grammar.subjects import SUBJECTS
+from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.sketch import WORD_KEYS, unknown_name
 
 # Every sketch may ask for these. Whether the model can say them is settled where they are expanded.
@@ -17,6 +18,7 @@ _COMMON_VALUES = {
     "Degree": ("Pos", "Cmp", "Sup"),
 }
 _RENAMED = {"tmod": "unmarked", "npmod": "unmarked"}  # subtypes, in UD 2.15
+_SINGLE = (SUBJECTS, ("obj",), ("iobj",), ("nmod:poss",))  # a word has one of each at most
 _NOT_IN_SKETCHES = ("root", "goeswith", "reparandum")
 
 
@@ -37,6 +39,12 @@ class Keys:
             siblings = phrase.head.below if phrase.head else []
             if sum(each.relation == "obl" for each in siblings) == 1:  # a list must stay one
                 phrase.relabel("obl:unmarked")
+        for role in _SINGLE if len(phrase.below) > 1 else ():
+            if len(fillers := [each for each in phrase.all(*role) if not each.relation.endswith(":outer")]) > 1:
+                what = f"{fillers[1].relation} {fillers[1].lemma!r:.40}"
+                raise phrase.cannot(
+                    what, f"it has {fillers[0].lemma!r:.40}; to join the two, make one the other's conj"
+                )
         for name, given in phrase.features.items():
             if name not in self._values:
                 raise self._unknown(name, phrase)

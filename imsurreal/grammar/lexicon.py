@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import SLIPS, Phrase, bundle, unbundled
+from imsurreal.grammar.counts import ONCE, SEVERAL, Evidence, Habits, Tally
+from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
+from imsurreal.grammar.subjects import NOMINALS
 from imsurreal.grammar.tags import shape_of
+from imsurreal.syntax.phrase import Phrase
 
-NOMINALS = ("NOUN", "PROPN", "PRON")
 _CLOSED_CLASSES = ("PRON", "DET")
 _IDLE = (*SLIPS, "ExtPos")
 _AGREEING = ("Case", "Number", "Gender", "Animacy")
 _IDENTITY = ("Person", "Number", "Gender")  # what a pronoun shares with its possessive
 _NEUTRAL = ("Polarity=Pos", "Voice=Act", "Mood=Ind", "Degree=Pos", "Number=Sing")  # said by saying nothing
-_ALWAYS_PLURAL = 0.9  # the share of its uses, with one miss added, for a noun to need no Number=Plur
-_MOSTLY_A_FORM = 5  # times as many uses as a form than as a lemma
+_ALWAYS_PLURAL = Evidence(share=0.9, misses=1)  # of its uses, for a noun to need no Number=Plur
+_MOSTLY_A_FORM = Evidence(share=0.84)  # of a spelling's uses that are as the form of another lemma
 _WITHIN_CLAUSE = frozenset(["nsubj", "obj", "iobj", "obl", "nmod", "det", "advmod", "amod", "xcomp"])
 
 
@@ -29,7 +30,7 @@ def inherent(phrase: Phrase) -> dict[str, str]:
         if features.get("Number", "Ptan") != "Ptan" and not is_plural_lemma:
             features["Number"] = "Sing"
         return {name: value for name, value in features.items() if name not in ("Case", "Definite")}
-    if "Degree" in features and phrase.form.lower() != phrase.lemma.lower():
+    if "Degree" in features and phrase.form.lower() != phrase.key:
         features["Degree"] = "Pos"
     return {name: value for name, value in features.items() if name not in _AGREEING}
 
@@ -63,7 +64,7 @@ def learn(tally: Tally, phrases: Iterable[Phrase]) -> None:
         if phrase.upos == "PRON" and "Poss" in features and phrase.base == "nmod":
             tally.add("possessive", [_identity(features)], phrase.lemma)
         is_plural = phrase.features.get("Number") == "Plur"
-        if (closed or (is_plural and phrase.upos == "NOUN")) and phrase.form.lower() != phrase.lemma.lower():
+        if (closed or (is_plural and phrase.upos == "NOUN")) and phrase.form.lower() != phrase.key:
             tally.add("form of", [phrase.form.lower()], f"{phrase.lemma}\t{'Number=Plur' if is_plural else ''}")
 
 
@@ -77,8 +78,8 @@ def find_lemma(phrase: Phrase, habits: Habits) -> None:
     if phrase.pinned or phrase.upos not in ("_", "NOUN", *_CLOSED_CLASSES) or phrase.base in ("compound", "flat"):
         return
     forms = habits.answers("form of", phrase.lemma)
-    as_lemma = sum(habits.answers("tag of lemma", phrase.lemma).values())
-    if sum(forms.values()) > _MOSTLY_A_FORM * as_lemma and not {"Tense", "Mood"} & phrase.features.keys():
+    as_form, as_lemma = sum(forms.values()), sum(habits.answers("tag of lemma", phrase.lemma).values())
+    if forms and _MOSTLY_A_FORM.shows(as_form, as_form + as_lemma) and not {"Tense", "Mood"} & phrase.features.keys():
         phrase.lemma, features = next(iter(forms)).split("\t")
         phrase.features = {**unbundled(features), **phrase.features}
 
@@ -99,7 +100,8 @@ def check_features(phrase: Phrase, names: Iterable[str], habits: Habits) -> None
     for name in list(names):
         value = phrase.features[name]
         own = habits.answers("value", f"{name} {phrase.upos} {phrase.lemma}")
-        if own and value not in own and not phrase.pinned and (phrase.upos == "PRON" or sum(own.values()) >= 5):
+        is_known = (ONCE if phrase.upos == "PRON" else SEVERAL).verdict(own) is not None
+        if is_known and value not in own and not phrase.pinned:
             raise phrase.cannot(f"{name}={value}", f"the word is always {name}={' or '.join(own)}")
         is_for_agreement = name in _IDENTITY and (phrase.pinned or phrase.upos in ("PRON", "PROPN", "NUM", "SYM"))
         if is_for_agreement or value in habits.answers("value", f"{name} {phrase.upos}"):
@@ -114,10 +116,9 @@ def check_features(phrase: Phrase, names: Iterable[str], habits: Habits) -> None
 def usual_features(phrase: Phrase, habits: Habits) -> dict[str, str]:
     contexts = _contexts(phrase)
     features = dict(unbundled(usual := habits.usual("inherent", *contexts)))
-    if phrase.upos == "NOUN" and features.get("Number") == "Plur":
-        uses = habits.answers("inherent", contexts[0])
-        if uses.get(usual, 0) < _ALWAYS_PLURAL * (sum(uses.values()) + 1):
-            features["Number"] = "Sing"
+    is_plural_noun = phrase.upos == "NOUN" and features.get("Number") == "Plur"
+    if is_plural_noun and not habits.shows(_ALWAYS_PLURAL, "inherent", usual, contexts[0]):
+        features["Number"] = "Sing"
     return features
 
 

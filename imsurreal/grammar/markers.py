@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import Phrase, function_word
+from imsurreal.grammar.counts import A_FEW, Evidence, Habits, Tally
+from imsurreal.grammar.phrase import function_word
 from imsurreal.grammar.questions import is_wh_predicate, wh_dependents
-from imsurreal.grammar.subjects import AUXILIARIES
-from imsurreal.grammar.verb_chain import is_finite
+from imsurreal.grammar.subjects import finite_verb
+from imsurreal.syntax.phrase import Phrase
 
-_LEAST_SHARE = 0.2  # of the phrases in a slot that must have a marker, for every one to get it
+_USUAL = Evidence(share=0.2)  # of the phrases in a slot that must have a marker, for every one to get it
 _EDGE = 3  # the tier of a marker, which stands outside all else in its phrase but punctuation
 
 
@@ -17,8 +17,8 @@ def slot_of(phrase: Phrase) -> tuple[str, str] | None:
     if phrase.relation in ("obl:agent", "nmod") or (phrase.relation == "nmod:poss" and "Poss" not in phrase.features):
         return phrase.relation, "case"
     if phrase.base in ("ccomp", "csubj"):
-        verbs = [verb for verb in (phrase, *phrase.all(*AUXILIARIES)) if is_finite(verb)]
-        return ("clause", "mark") if verbs and verbs[0].features.get("Mood") != "Imp" else None
+        verb = finite_verb(phrase)
+        return ("clause", "mark") if verb and verb.features.get("Mood") != "Imp" else None
     if phrase.base == "conj" and phrase.head and phrase is phrase.head.all("conj")[-1]:
         return "conj", "cc"
     return None
@@ -26,7 +26,7 @@ def slot_of(phrase: Phrase) -> tuple[str, str] | None:
 
 def usual_marker(slot: str, habits: Habits) -> str:
     entry = next((entry for entry in habits.answers("marker", slot) if entry), "")
-    return entry if habits.share("marker", entry, slot) >= _LEAST_SHARE else ""
+    return entry if habits.shows(_USUAL, "marker", entry, slot) else ""
 
 
 def learn(tally: Tally, phrases: Iterable[Phrase]) -> None:
@@ -36,7 +36,7 @@ def learn(tally: Tally, phrases: Iterable[Phrase]) -> None:
             tally.add("marker", [slot[0]], marker.entry if marker else "")
         if phrase.head and phrase.base in ("case", "mark", "cc"):
             side = "before" if phrase.place < phrase.head.place else "after"
-            tally.add("marker side", [f"{phrase.base} {phrase.lemma.lower()}", phrase.base], side)
+            tally.add("marker side", [f"{phrase.base} {phrase.key}", phrase.base], side)
 
 
 def join_conjuncts(phrase: Phrase) -> None:
@@ -57,7 +57,7 @@ def add_marker(phrase: Phrase, habits: Habits) -> None:
         if not is_shown:
             phrase.attach(function_word(entry))
     for marker in phrase.all("case", "cc", "mark"):
-        before = habits.usual("marker side", f"{marker.base} {marker.lemma.lower()}", marker.base, least=3) != "after"
+        before = habits.usual("marker side", f"{marker.base} {marker.key}", marker.base, enough=A_FEW) != "after"
         marker.side = int(not before)
         if _is_outermost(marker, phrase):
             marker.tier = (_EDGE + (marker.base == "cc")) * (-1 if before else 1)

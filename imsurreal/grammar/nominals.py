@@ -2,14 +2,16 @@
 
 from collections.abc import Container, Iterable
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import Phrase, bundle, function_word
+from imsurreal.grammar.counts import A_FEW, Evidence, Habits, Tally
+from imsurreal.grammar.phrase import bundle, function_word
 from imsurreal.languages.base import Language
+from imsurreal.syntax.phrase import Phrase
 
-_RARE_ARTICLE = 0.25  # of its rate over all nouns: with less in one number, as *a* in the plural, it is not used there
-_BESIDE_ARTICLE = 0.15  # the share of a determiner's uses that have an article too, as *all* has, for it to allow one
-_SINGULAR_NUMERAL = 0.75  # the share of singular nouns after a numeral such as *one*
-_SINGULAR_UNIT = 0.95  # the share of singulars where a noun such as *percent* is counted
+_WITH_ARTICLE = Evidence(share=0.25)  # of the uses that its overall rate foretells; *a* has fewer in the plural
+_OF_A_NUMBER = Evidence(uses=500)  # for that rate to be known
+_BESIDE_ARTICLE = Evidence(share=0.15)  # of a determiner's uses that have an article too, as *all* has
+_SINGULAR_NUMERAL = Evidence(share=0.75, uses=5)  # of singular nouns after a numeral such as *one*
+_SINGULAR_UNIT = Evidence(share=0.95, uses=5)  # of singulars where a noun such as *percent* is counted
 _IMPLIED = {"Def": ("Dem", "Prs", "Tot"), "Ind": ("Ind", "Neg")}  # the PronTypes that say as much as an article
 
 
@@ -30,7 +32,7 @@ def _determiners(noun: Phrase) -> list[Phrase]:
 
 
 def _determiner_key(determiner: Phrase) -> str:
-    return determiner.lemma.lower() if determiner.base == "det" else determiner.relation
+    return determiner.key if determiner.base == "det" else determiner.relation
 
 
 def learn(tally: Tally, phrases: Iterable[Phrase], language: Language) -> None:
@@ -47,6 +49,8 @@ def learn(tally: Tally, phrases: Iterable[Phrase], language: Language) -> None:
                 tally.add("article", [f"{definite} {number}", definite], article.entry)
             if (numeral := phrase.first("nummod")) and phrase.base != "compound" and number:
                 tally.add("counted", [f"by {numeral.lemma}", f"of {phrase.lemma}", ""], number)
+        elif phrase.upos == "PROPN" and phrase.first("nummod") and number:  # the *May* of *May 3* is not counted
+            tally.add("counted", [f"of {phrase.lemma}"], number)
         if word := degree_word_of(phrase, language):
             tally.add("degree word", [word.form.lower()], word.entry)
             tally.add("compared", [phrase.lemma], "by word")
@@ -54,13 +58,14 @@ def learn(tally: Tally, phrases: Iterable[Phrase], language: Language) -> None:
             tally.add("compared", [phrase.lemma], "by form")
 
 
-def count(noun: Phrase, habits: Habits) -> None:
-    """A noun with no Number of its own takes the one that its numeral or its determiner calls for."""
-    if noun.upos != "NOUN" or "Number" in noun.features or noun.base == "compound":
+def count(noun: Phrase, habits: Habits, language: Language) -> None:
+    """A noun or a name with no Number of its own takes the one that its numeral or its determiner calls for."""
+    if noun.upos not in ("NOUN", "PROPN") or "Number" in noun.features or noun.base == "compound":
         return
     if numeral := noun.first("nummod"):
-        is_one = habits.share("counted", "Sing", f"by {numeral.lemma}", "", least=5) > _SINGULAR_NUMERAL
-        is_unit = habits.share("counted", "Sing", f"of {noun.lemma}", "", least=5) > _SINGULAR_UNIT
+        if (is_one := language.counts_as_one(numeral.key)) is None:
+            is_one = habits.shows(_SINGULAR_NUMERAL, "counted", "Sing", f"by {numeral.lemma}")
+        is_unit = not noun.pinned and habits.shows(_SINGULAR_UNIT, "counted", "Sing", f"of {noun.lemma}")
         if not is_unit and (not is_one or numeral.first("conj")) and (number := habits.usual("counted", "")):
             noun.features["Number"] = number
     for determiner in noun.all("det"):
@@ -75,7 +80,7 @@ def add_article(noun: Phrase, habits: Habits) -> None:
     if definite in habits.answers("value", f"Definite {noun.upos}") and not noun.pinned:
         return  # the noun's own form says it
     del noun.features["Definite"]
-    if not (entry := habits.usual("article", f"{definite} {number}", definite, least=3)):
+    if not (entry := habits.usual("article", f"{definite} {number}", definite, enough=A_FEW)):
         raise noun.cannot(feature, "the model's treebank has no such article")
     if noun.upos in ("VERB", "AUX", "ADP", "CCONJ", "SCONJ", "PART", "PUNCT") or "PronType=Prs" in bundle(
         noun.features
@@ -87,14 +92,14 @@ def add_article(noun: Phrase, habits: Habits) -> None:
         return
     for each in _determiners(noun):
         key = _determiner_key(each)
-        if habits.share("definite", definite, f"beside {key}") >= _BESIDE_ARTICLE:
+        if habits.shows(_BESIDE_ARTICLE, "definite", definite, f"beside {key}"):
             each.relabel(habits.usual("beside article", key))
         elif each.features.get("PronType", "Prs" if each.base == "nmod" else "") in _IMPLIED.get(definite, ()):
             return
         elif habits.answers("definite", f"beside {key}"):
             raise noun.cannot(feature, f"no article goes with its {each.relation} {each.lemma!r:.40}")
-    rate = habits.share("definite", definite, number, "any", least=500)
-    is_bare = rate < _RARE_ARTICLE * habits.share("definite", definite, "any") or noun.first("nummod")
+    rate = habits.share("definite", definite, number, "any", enough=_OF_A_NUMBER)
+    is_bare = not _WITH_ARTICLE.shows(rate, habits.share("definite", definite, "any")) or noun.first("nummod")
     if definite != "Ind" or not (is_bare or (number == "Ptan")):
         noun.attach(function_word(entry)).features["Definite"] = definite
 

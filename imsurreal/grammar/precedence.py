@@ -13,18 +13,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import Phrase
+from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.questions import ARGUMENTS, has_question_mark, is_wh_phrase, is_wh_predicate
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
-from imsurreal.grammar.verb_chain import is_finite, is_negation, is_verb
+from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
+from imsurreal.grammar.verb_chain import is_negation, is_verb
 from imsurreal.languages.base import Language
+from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.pins import DomainOrder
 
 REQUIRED = 1e6  # the cost of breaking a requirement
-LEAST_USES = 5
-_HABIT = 0.8  # the share of one order that makes it a rule
-_HABIT_IN_QUESTIONS = 0.6  # many a statement ends in a question mark
+_HABIT = Evidence(share=0.8)  # of one order, for it to be a rule
+_HABIT_IN_QUESTIONS = Evidence(share=0.6)  # many a statement ends in a question mark
 _COST_PER_ODDS = 30.0  # far more than the network's scores differ by
 _LANGUAGE_RULE = 500.0  # more than any habit
 _BY_LEMMA = ("advmod", "amod", "case", "mark", "det", "discourse", "obl:unmarked")
@@ -63,7 +62,7 @@ class Roles:
         role = group = phrase.relation
         is_inner = phrase.base in _OF_NOMINALS or (phrase.base == "advmod" and is_wh_phrase(phrase))
         if head.role == "wh head" and is_inner:
-            return Member(role, f"{role} {phrase.lemma.lower()}", phrase.tier, phrase.side, group, rank, True)
+            return Member(role, f"{role} {phrase.key}", phrase.tier, phrase.side, group, rank, True)
         if phrase.base in AUXILIARIES:
             role = group = "finite" if is_finite(phrase) else role
         elif is_negation(phrase, self._language):
@@ -74,7 +73,7 @@ class Roles:
             role = phrase.base
         elif phrase.base in ("obj", "iobj") and phrase.features.get("PronType") == "Prs":
             role += " pronoun"
-        narrow = f"{role} {phrase.lemma.lower()}" if role in _BY_LEMMA else role
+        narrow = f"{role} {phrase.key}" if role in _BY_LEMMA else role
         if phrase.base == "obl" and role == phrase.relation and (case := phrase.lemmas("case")):
             narrow = f"{role} {case}"
         return Member(role, narrow, phrase.tier, phrase.side, group, rank)
@@ -143,9 +142,9 @@ class Precedence:
         if self._negation_follows_subject and {a.role.split()[0], b.role.split()[0]} == {"negation", subject}:
             return _LANGUAGE_RULE if a.role == subject else -_LANGUAGE_RULE
         contexts = _contexts(setting, asked, a, b)
-        counts = self._habits.answers("precedes", *contexts, least=LEAST_USES)
+        counts = self._habits.answers("precedes", *contexts, enough=SEVERAL)
         before, after = counts.get("yes", 0), counts.get("no", 0)
         is_inversion = asked and "finite" in (a.role, b.role) and not {"nsubj", "expl"}.isdisjoint((a.role, b.role))
-        if max(before, after) < (_HABIT_IN_QUESTIONS if is_inversion else _HABIT) * (before + after):
+        if not (_HABIT_IN_QUESTIONS if is_inversion else _HABIT).verdict(counts):
             return 0.0
         return _COST_PER_ODDS * math.log((before + 1) / (after + 1))

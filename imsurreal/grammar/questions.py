@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import Phrase, function_word
+from imsurreal.grammar.counts import Evidence, Habits, Tally
+from imsurreal.grammar.phrase import function_word
 from imsurreal.grammar.subjects import SUBJECTS
+from imsurreal.syntax.phrase import Phrase
 
 QUESTION_MARKS = frozenset("?？؟")
 _MAIN_CLAUSES = ("root", "parataxis")
 _CARRIED = ("det", "amod", "advmod", "nmod", "nummod")  # a question word takes its head along through these
 ARGUMENTS = (*SUBJECTS, "obj", "iobj", "obl", "advmod")
-_NEVER_ASKS = 0.04  # the share of questions among the clauses of a verb such as *think*
-_LEAST_CLAUSES = 30  # that a verb must have had, for that to be known
-_OF_DEGREE = 0.15  # the share of an adverb's uses that are right before an adjective or adverb, as in *how old*
+_MAY_ASK = Evidence(share=0.04, uses=30)  # of questions among a verb's clauses; *think* has fewer
+_OF_DEGREE = Evidence(share=0.15)  # of an adverb's uses that are right before an adjective or adverb, as in *how old*
 
 
 def is_wh_word(phrase: Phrase) -> bool:
@@ -40,7 +40,7 @@ def is_wh_predicate(clause: Phrase, habits: Habits) -> bool:
     """As in *what is it*, *which size is it* and *how old is it*, but not *why is it old*."""
     if clause.upos == "VERB":
         return False
-    grading = [each for each in clause.all("advmod") if habits.share("grades", "yes", each.lemma) > _OF_DEGREE]
+    grading = [each for each in clause.all("advmod") if habits.shows(_OF_DEGREE, "grades", "yes", each.lemma)]
     return is_wh_word(clause) or any(map(is_wh_phrase, [*clause.all("det", "amod", "nmod:poss"), *grading]))
 
 
@@ -68,7 +68,7 @@ def lift_wh_phrases(clause: Phrase, is_question: Callable[[Phrase], bool], habit
     """Hang *what* from *want* in *what do you want to buy*, so that it can stand before it."""
     outer = clause
     while (inner := outer.first("xcomp", "ccomp")) and not is_question(inner):
-        may_ask = habits.share("asks", "yes", outer.lemma, "", least=_LEAST_CLAUSES) > _NEVER_ASKS
+        may_ask = habits.shows(_MAY_ASK, "asks", "yes", outer.lemma, "")
         if inner.base == "ccomp" and may_ask:  # *do you know what he bought*
             return
         for phrase in wh_dependents(inner):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from imsurreal.grammar import lexicon, markers, nominals, questions, verb_chain
 from imsurreal.grammar.counts import Habits
-from imsurreal.grammar.phrase import Phrase, unbundled
-from imsurreal.grammar.subjects import SUBJECTS
+from imsurreal.grammar.phrase import unbundled
+from imsurreal.grammar.subjects import NOMINALS, SUBJECTS, is_finite
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.phrase import attested_phrases
+from imsurreal.syntax.phrase import Phrase, attested_phrases
 from imsurreal.syntax.sketch import Node
 
 _DROPPED = ("punct", "goeswith", "reparandum")
@@ -46,7 +46,7 @@ def _stripped(phrase: Phrase, habits: Habits, language: Language) -> tuple[dict[
     own = {}
     if phrase.upos in ("PRON", "DET"):
         own = {name: value for name, value in lexicon.inherent(phrase).items() if name != "PronType"}
-    elif phrase.upos in lexicon.NOMINALS:
+    elif phrase.upos in NOMINALS:
         own = {name: value for name, value in phrase.features.items() if name in ("Number", "Gender", "Definite")}
     if own:
         features.update(own.items() - lexicon.usual_features(phrase, habits).items())
@@ -73,7 +73,7 @@ def _of_clause(clause: Phrase, habits: Habits, language: Language) -> tuple[dict
     if not (chain := verb_chain.chain_of(clause, language)):
         return {}, []
     outer, features, absorbed = chain[0].verb, {}, []
-    if verb_chain.is_finite(outer):
+    if is_finite(outer):
         names = ["Tense", "Mood", "Polarity"]
         if clause.base != "conj" and not clause.first(*SUBJECTS, "expl") and verb_chain.is_verb(clause):
             names += ["Person", "Number"]

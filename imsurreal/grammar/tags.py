@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import Phrase
+from imsurreal.grammar.counts import A_FEW, MANY, Evidence, Habits, Tally
+from imsurreal.syntax.phrase import Phrase
 
 _OPEN_CLASSES = ("ADJ", "ADV", "NOUN", "NUM", "PROPN", "PUNCT", "SYM", "VERB")
 _CLAUSE_FEATURES = frozenset(["Tense", "Mood", "Aspect", "Voice", "VerbForm"])
+_OF_VERBS = ("root", "xcomp", "ccomp", "csubj", "advcl", "acl", "conj", "parataxis", "amod")
 _OF_VERBS_ALONE = ("obj", "iobj", "nsubj:pass", "aux:pass", "obl:agent", "compound:prt")
 _UNSEEN_USES = 0.5  # how many uses the guess from a lemma's shape is worth, and so is a dictionary's entry
 _UNSEEN_IN_SLOT = 0.0005  # the chance of a tag in a slot where it never was
 _RELATION_ALONE = 0.05  # the weight of what the relation says, whatever the rest of the slot does
-_SURELY_NO_VERB = 10  # uses as an adjective, and none as a verb, that outweigh a dictionary
+_ALSO_A_VERB = Evidence(share=0.05)  # of a word's uses as a verb or an adjective
 
 
 def shape_of(lemma: str) -> str:
@@ -51,7 +52,7 @@ def learn_slots(tally: Tally, sketched: Iterable[Phrase], habits: Habits) -> Non
     """From the words of a sketch that still have their tags."""
     for phrase in sketched:
         tally.add("tag in slot", _slots(phrase, _kind(phrase)), phrase.upos)
-        if sum(habits.answers("tag of lemma", phrase.lemma).values()) <= 2:
+        if not A_FEW.verdict(habits.answers("tag of lemma", phrase.lemma)):
             tally.add("tag of shape", [shape_of(phrase.lemma)], phrase.upos)
 
 
@@ -70,23 +71,33 @@ class TagGuesser:
         kind = _kind(phrase)
         if kind == "verbal" and self._is_verb(phrase):
             return "VERB"
-        may_be_verb = kind == "bare" and not phrase.pinned
-        if phrase.base not in ("root", "xcomp", "ccomp", "csubj", "advcl", "acl", "conj", "parataxis", "amod"):
-            may_be_verb = False
         slots = _slots(phrase, "predicate" if kind == "verbal" else kind)
+        if phrase.pinned:
+            return self._of_form(phrase, slots)
+        may_be_verb = kind == "bare" and phrase.base in _OF_VERBS
         return self._likeliest(phrase.lemma, slots, may_be_verb, "Number" in phrase.features)
+
+    def _of_form(self, phrase: Phrase, slots: tuple[str, ...]) -> str:
+        """By its place alone: the name *will* is no auxiliary. Where a noun may stand, it is a name."""
+        tags = self._habits.answers("tag in slot", *slots[:2], phrase.base, enough=MANY)
+        tag = next((tag for tag in tags if tag not in ("VERB", "AUX")), "NOUN")
+        is_counted = "Number" in phrase.features or phrase.first("nummod")
+        return "PROPN" if tag in ("NOUN", "PRON") or is_counted else tag
 
     def _is_verb(self, phrase: Phrase) -> bool:
         """Any noun may be used as a verb. Other words are more likely to lack their copula."""
         if phrase.first(*_OF_VERBS_ALONE) or not {"Voice", "VerbForm"}.isdisjoint(phrase.features):
             return True
-        if phrase.pinned or shape_of(phrase.lemma) in ("number", "name"):
+        uses, shape = self._habits.answers("tag of lemma", phrase.lemma), shape_of(phrase.lemma)
+        said = next((name for name in phrase.features if name in _CLAUSE_FEATURES), None)
+        if said and shape == "name" and not phrase.pinned and not uses.keys() & {"ADJ", "PRON"}:
+            raise phrase.cannot(f"{said}={phrase.features[said]}", "give it a cop, or the upos VERB if it is a verb")
+        if phrase.pinned or shape in ("number", "name"):
             return False
-        uses = self._habits.answers("tag of lemma", phrase.lemma)
-        if "VERB" in uses and uses["VERB"] * _SURELY_NO_VERB * 2 > uses.get("ADJ", 0):
+        if "VERB" in uses and _ALSO_A_VERB.shows(uses["VERB"], uses["VERB"] + uses.get("ADJ", 0)):
             return True
         if phrase.lemma in self._listed.get("VERB", ()):
-            return uses.get("ADJ", 0) < _SURELY_NO_VERB
+            return not MANY.verdict({"ADJ": uses.get("ADJ", 0)})  # so many uses outweigh a dictionary
         return next(iter(uses)) in ("NOUN", "AUX") if uses else phrase.lemma not in self._listed.get("ADJ", ())
 
     def _find_likeliest(self, lemma: str, slots: tuple[str, ...], may_be_verb: bool, has_number: bool) -> str:
@@ -98,11 +109,11 @@ class TagGuesser:
             uses[tag] = uses.get(tag, 0) + _UNSEEN_USES * guessed
 
         def score(tag: str) -> float:
-            in_slot = habits.share("tag in slot", tag, *slots[:-1], least=10) + _UNSEEN_IN_SLOT
+            in_slot = habits.share("tag in slot", tag, *slots[:-1], enough=MANY) + _UNSEEN_IN_SLOT
             in_slot += _RELATION_ALONE * habits.share("tag in slot", tag, slots[-1])
             return uses[tag] * in_slot / (habits.share("tag in slot", tag, "") + 0.01)
 
-        tags = [tag for tag in uses if may_be_verb or tag != "VERB"]
+        tags = [tag for tag in uses if may_be_verb or tag not in ("VERB", "AUX")]
         if has_number:
             tags = [tag for tag in tags if tag in ("NOUN", "NUM", "SYM") or habits.answers("value", f"Number {tag}")]
         return max(tags, key=score)

@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from imsurreal.grammar.counts import Tally
-from imsurreal.grammar.phrase import Phrase, bundle
+from imsurreal.grammar.phrase import bundle
 from imsurreal.grammar.questions import has_question_mark, wh_dependents
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
+from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
 from imsurreal.languages.base import Language
+from imsurreal.syntax.phrase import Phrase
 
 PASSIVE, PERFECT, PROGRESSIVE, NEGATIVE = "Voice=Pass", "Aspect=Perf", "Aspect=Prog", "Polarity=Neg"
 SUPPORT = "support"  # the meaning of an auxiliary that has none, as *do*
@@ -22,10 +23,6 @@ class Link(NamedTuple):
 
 def is_verb(phrase: Phrase) -> bool:
     return phrase.upos in ("VERB", "AUX") and phrase.base not in AUXILIARIES
-
-
-def is_finite(verb: Phrase) -> bool:
-    return verb.features.get("VerbForm", "Fin" if "Mood" in verb.features else "") == "Fin"
 
 
 def is_negation(phrase: Phrase, language: Language) -> bool:
@@ -129,7 +126,7 @@ def _learn_links(tally: Tally, clause: Phrase, chain: list[Link]) -> None:
 def _learn_nonfinite(tally: Tally, clause: Phrase, outer: Phrase) -> None:
     marker, marks = marker_of(clause), clause.lemmas("mark")
     answer = f"{bundle(outer.features, FORM_FEATURES)}\n{marker.entry if marker else ''}"
-    others = " ".join(word for word in marks.split() if not marker or word != marker.lemma.lower())
+    others = " ".join(word for word in marks.split() if not marker or word != marker.key)
     passive = clause.features.get("Voice") == "Pass" or clause.first("aux:pass") is not None
     contexts = [
         context

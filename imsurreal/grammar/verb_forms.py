@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from imsurreal.grammar.counts import Habits
-from imsurreal.grammar.phrase import Phrase, function_word, unbundled
+from imsurreal.grammar.counts import TWICE, Evidence, Habits
+from imsurreal.grammar.phrase import function_word, unbundled
 from imsurreal.grammar.verb_chain import (
     PASSIVE,
     PROGRESSIVE,
@@ -11,8 +11,9 @@ from imsurreal.grammar.verb_chain import (
     nonfinite_contexts,
 )
 from imsurreal.languages.base import Language
+from imsurreal.syntax.phrase import Phrase
 
-_SLIPS = 0.01  # a tense with a smaller share of an aspect, as the Russian future of the imperfective, is none of its
+_NO_SLIP = Evidence(share=0.01)  # of a tense among an aspect's uses; the Russian imperfective has no future
 
 
 def is_defective(verb: Phrase, habits: Habits) -> bool:
@@ -40,7 +41,9 @@ def finite_form(
         if not habits.answers("auxiliary", f"{name}={value}") and value not in ("Pres", "Ind"):
             raise clause.cannot(f"{name}={value}", "no finite verb of the model's treebank has that feature")
     aspect = verb.features.get("Aspect", "") if verb is clause and "Tense" in own else ""
-    if habits.answers("tense in aspect", aspect) and habits.share("tense in aspect", own["Tense"], aspect) < _SLIPS:
+    if habits.answers("tense in aspect", aspect) and not habits.shows(
+        _NO_SLIP, "tense in aspect", own["Tense"], aspect
+    ):
         raise clause.cannot(f"Tense={own['Tense']}", f"a verb with Aspect={aspect} has no such form; give an aux")
     usual = unbundled(habits.usual("finite", own.get("Mood", "Ind"), "any"))
     form = {name: value for name, value in usual.items() if name != "Voice"}
@@ -60,7 +63,7 @@ def nonfinite_form(clause: Phrase, chain: list[Link], wanted: Mapping[str, str],
     is_attribute = clause.leader.base == "amod" and not wanted  # *the attached file*
     passive = chain[0].meaning == PASSIVE or is_attribute
     contexts = nonfinite_contexts(clause, marks, wanted.get("VerbForm", ""), passive=passive)
-    answers = habits.answers("nonfinite", *contexts, least=2)
+    answers = habits.answers("nonfinite", *contexts, enough=TWICE)
     # A participle that is passive, or past, would say what the sketch does not.
     is_free = passive or "VerbForm" in wanted
     fitting = (each for each in answers if is_free or not ("Voice=Pass" in each or "Tense=Past" in each))

@@ -28,6 +28,7 @@ class Language:
     negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
     perfect_auxiliaries: ClassVar[frozenset[str]] = frozenset()  # after these, a participle ignores the subject
+    mixed_gender: ClassVar[str] = "Masc"  # that conjuncts of several genders have, if one of them has it
     # The lemmas that the shared task's deep files treat unlike others of the same UD annotation, with spaces between.
     # The keys are "kept articles", "kept verbs", "complementizers", and the features that auxiliaries leave behind.
     deep_lemmas: ClassVar[Mapping[str, str]] = {}
@@ -92,6 +93,32 @@ class Language:
     def hangs_on_next(self, word: Word) -> bool:
         """Whether the next word may decide this one's form, in a way that `respelled` does not know."""
         return word.upos in ("DET", "ADP")
+
+    def controller(self, word: Phrase, subject: Phrase | None) -> Phrase | None:
+        """What a predicate, its auxiliary or its reflexive agrees with. A participle in a perfect tense may not."""
+        if not self.perfect_auxiliaries:
+            return subject
+        if word.base in ("aux", "cop"):
+            return None if word.features.get("VerbForm") == "Part" else subject
+        auxiliaries = {each.key for each in word.all("aux", "cop")}
+        return None if auxiliaries and auxiliaries <= self.perfect_auxiliaries else subject
+
+    def agreeing_part(self, subject: Phrase) -> Phrase:
+        """The word of a subject whose features its verb takes: *files*, in *some of the files*."""
+        is_open = subject.upos in ("PRON", "DET", "ADJ", "SYM") and not {"Number", "Person"} & subject.features.keys()
+        return (subject.first("nmod") or subject) if is_open else subject
+
+    def follows_predicate(self, demonstrative: Phrase) -> bool:
+        """Whether it agrees with the noun after its copula, as in *these are keys*, and unlike in *das sind*."""
+        return demonstrative.features.get("Gender") != "Neut"
+
+    def counts_as_one(self, numeral: str) -> bool | None:
+        """Whether what a numeral counts is singular; None leaves it to the treebank."""
+        return True if numeral == "1" else None
+
+    def absorbs(self, left: str, word: Word) -> bool:
+        """Whether a token says already what the function word after it would, as *McDonald's* does."""
+        return False
 
     def is_dropped(self, tree: Tree, determiner: int) -> bool:
         """Whether a determiner has no form for the features that its head has been given."""

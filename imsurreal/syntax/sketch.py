@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
+from fractions import Fraction
 from numbers import Number
 from typing import Any
 
 from imsurreal.errors import InputError
+from imsurreal.syntax.features import as_features
 from imsurreal.syntax.limits import MAX_DEPENDENTS, MAX_WORD_LENGTH, MAX_WORDS
 from imsurreal.syntax.pins import Pins
 from imsurreal.syntax.tree import Track, Tree
@@ -77,34 +80,49 @@ def _read_node(node: Mapping[Any, Any], relation: str) -> tuple[Word, list[tuple
         raise InputError(f"the {relation:.40} node needs a lemma or a form")
     if (upos := texts.get("upos", "_")) not in UPOS_TAGS and "upos" in texts:
         raise unknown_name("upos", upos, list(UPOS_TAGS), f"on {lemma!r:.40}")
-    features, below = [], []
+    features, below = {}, []
     for key, value in node.items():
         if not isinstance(key, str) or not key:
             raise InputError(f"a key of {lemma!r:.40} must be the name of a feature or a relation, not {key!r:.40}")
         if value is None or key in WORD_KEYS:
             continue
         if key[0].isupper():
-            features.append(f"{key}={_text(value, key)}")
-            if not re.fullmatch(_FEATURE, features[-1]):
-                raise InputError(f"{features[-1]!r:.60} (on {lemma!r:.40}) is not a feature, such as Number=Plur")
+            features[key] = _text(value, key)
+            if not re.fullmatch(_FEATURE, pair := f"{key}={features[key]}"):
+                raise InputError(f"{pair!r:.60} (on {lemma!r:.40}) is not a feature, such as Number=Plur")
         else:
             for each in value if isinstance(value, list | tuple) else [value]:
                 below.append((key, each if isinstance(each, Mapping) else {"lemma": _text(each, key)}))
     below.sort(key=lambda entry: (entry[0] == "cc", entry[0]))  # a conjunction may come to hang from a conjunct
-    return Word(lemma, upos, "_", tuple(sorted(features)), relation), below
+    return Word(lemma, upos, "_", as_features(features), relation), below
 
 
 def _text(value: object, key: str) -> str:
     if not isinstance(value, str | Number) or isinstance(value, bool):
         wanted = "text" if key in WORD_KEYS or key[0].isupper() else "a node, a lemma, or a list of these"
         raise InputError(f"{key!r:.40} takes {wanted}, not {_kind(value)}")
-    if not (text := str(value).strip()):
+    if not (text := value.strip() if isinstance(value, str) else _in_full(value, key)):
         raise InputError(f"the value of {key!r:.40} is empty")
     if len(text) > MAX_WORD_LENGTH:
         raise InputError(f"a word is longer than the limit of {MAX_WORD_LENGTH:,} characters")
     if re.search(_UNWRITABLE, text):
         raise InputError(f"{text!r:.60} holds a line break, a tab or another character that cannot be written")
     return text
+
+
+def _in_full(number: Number, key: str) -> str:
+    """With no exponent. A Decimal keeps its last zeros, and a fraction its stroke."""
+    if isinstance(number, Fraction):
+        return str(number)
+    try:
+        digits = Decimal(number if isinstance(number, int) else str(number))
+    except InvalidOperation:
+        digits = Decimal("NaN")
+    if not digits.is_finite():
+        raise InputError(f"{key!r:.40} takes a finite, real number, not {number!r:.40}")
+    if abs(digits.adjusted()) > MAX_WORD_LENGTH:
+        raise InputError(f"a word is longer than the limit of {MAX_WORD_LENGTH:,} characters")
+    return f"{digits:f}"
 
 
 def _kind(value: object) -> str:

@@ -4,6 +4,7 @@ import pytest
 from support import conllu, ordered
 
 from imsurreal.stages.inflect.whole_words.determiners import determiner_cues
+from imsurreal.stages.inflect.whole_words.sentence_cues import spoken_phrases
 from imsurreal.training.data import load_data
 
 BARE = "1 os os DET _ _ 2 det\n2 gatos gato NOUN _ _ 3 nsubj\n3 dormem dormir VERB _ _ 0 root"
@@ -24,9 +25,10 @@ TAGGED = (
     ],
 )
 def test_a_word_is_told_the_sign_of_the_noun_that_it_agrees_with(words, place, sign):
-    cues = determiner_cues(draft := ordered(words), place)
+    draft = ordered(words)
+    cues = determiner_cues(sentence := spoken_phrases(draft.tree, draft.order), place)
     assert cues[0].partition(" ")[2] == sign
-    assert len(cues) == len(determiner_cues(draft, 0))
+    assert len(cues) == len(determiner_cues(sentence, 0))
 
 
 @pytest.mark.parametrize(

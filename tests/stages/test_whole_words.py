@@ -6,6 +6,7 @@ import pytest
 from support import ordered
 
 import imsurreal
+from imsurreal.languages.base import Language
 from imsurreal.stages.inflect.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.inflect.whole_words.analogy import WORD, Analogy, analogy_tables
 from imsurreal.stages.inflect.whole_words.controllers import controller_cues
@@ -13,6 +14,7 @@ from imsurreal.stages.inflect.whole_words.endings import apply_script
 from imsurreal.stages.inflect.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
 from imsurreal.stages.inflect.whole_words.scripts import find_script
+from imsurreal.stages.inflect.whole_words.sentence_cues import spoken_phrases
 from imsurreal.stages.inflect.whole_words.tags import make_tag
 
 
@@ -67,7 +69,8 @@ def clause(subject, verb):
 
 @pytest.mark.parametrize(("given", "expected"), [("", "Number=Plur"), ("|Number=Sing", "Number=Sing")])
 def test_agreement_is_learned_and_never_overrules_a_feature(given, expected):
-    agreement = Agreement(agreement_tables([clause(f"Number={n}", f"|Number={n}") for n in ("Sing", "Plur") * 10]))
+    trees = [clause(f"Number={n}", f"|Number={n}") for n in ("Sing", "Plur") * 10]
+    agreement = Agreement(agreement_tables(trees, Language()), Language())
     assert agreement.completed(clause("Number=Plur", given))[0].features == (expected, "Tense=Past", "VerbForm=Fin")
 
 
@@ -117,4 +120,5 @@ def test_with_no_features_the_next_word_tells_the_form(case):
     ],
 )
 def test_the_word_that_a_form_follows_in_a_deep_tree(words, place, followed):
-    assert controller_cues(ordered(words), place)[-1].partition(" ")[2] == followed
+    draft = ordered(words)
+    assert controller_cues(spoken_phrases(draft.tree, draft.order), place)[-1].partition(" ")[2] == followed

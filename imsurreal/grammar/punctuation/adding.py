@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from imsurreal.grammar.counts import Habits, Tally
-from imsurreal.grammar.phrase import Phrase
+from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.grammar.questions import QUESTION_MARKS, has_question_mark
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
+from imsurreal.syntax.phrase import Phrase
 
 _SET_OFF = ("advcl", "appos", "vocative", "discourse", "parataxis", "advmod", "conj")
-_USUAL_COMMA = 0.35  # writers leave out many commas that an editor would put in
-_SURE_COMMA = 0.5  # for an adverb or a conjunct, which mostly does without
+_USUAL_COMMA = Evidence(share=0.35, misses=0.5)  # writers leave out many commas that an editor would put in
+_SURE_COMMA = Evidence(share=0.5, misses=0.5)  # for an adverb or a conjunct, which mostly does without
 _OPENS_QUESTION = "¿"
 _FRONTED, _TRAILING, _COMMA, _ENCLOSING, _STOP = -2, 2, 5, 6, 7  # tiers
 
@@ -21,7 +21,7 @@ def _contexts(phrase: Phrase) -> list[str]:
             return [f"conj {phrase.lemmas('cc')} clause", "conj clause"]
         return [f"conj {bool(phrase.first('cc'))}"]
     if phrase.base in ("advmod", "discourse"):
-        return [f"{phrase.base} {phrase.lemma.lower()}", phrase.base]
+        return [f"{phrase.base} {phrase.key}", phrase.base]
     return [f"{phrase.base} {phrase.lemmas('mark')}", phrase.base]
 
 
@@ -78,17 +78,17 @@ def set_off(dependents: Iterable[Phrase], habits: Habits) -> None:
     unfronted = set[str]()  # the relations whose list has begun after the front
     for phrase in filter(_may_be_set_off, dependents):
         assert phrase.head
-        counts = habits.answers("set off", *_contexts(phrase), least=5)
+        counts = habits.answers("set off", *_contexts(phrase), enough=SEVERAL)
         before, after = (counts.get(side, 0) + counts.get(f"{side},", 0) for side in ("before", "after"))
         may_front = phrase.relation not in unfronted and phrase.head.leader.base in ("root", "ccomp", "parataxis")
         is_before = before > after and phrase.base not in ("conj", "appos")
         commas = counts.get("before," if is_before else "after,", 0)
         if phrase.base in ("advmod", "conj"):
-            has_comma = commas > _SURE_COMMA * (before + after) or (phrase.base == "conj" and not phrase.first("cc"))
+            has_comma = _SURE_COMMA.shows(commas, before + after) or (phrase.base == "conj" and not phrase.first("cc"))
         elif phrase.base in ("appos", "vocative", "parataxis") or (is_before and phrase.base == "advcl"):
             has_comma = True
         else:
-            has_comma = commas > _USUAL_COMMA * max(before, after)
+            has_comma = _USUAL_COMMA.shows(commas, max(before, after))
         has_comma = has_comma and not phrase.first("punct") and phrase.features.get("PronType") != "Int"
         if is_before and has_comma and may_front:
             phrase.tier = _FRONTED

@@ -116,6 +116,12 @@ class English(Language):
     def hangs_on_next(self, word: Word) -> bool:
         return False
 
+    def counts_as_one(self, numeral: str) -> bool:
+        return numeral.lstrip("+-−") in ("1", "one")
+
+    def absorbs(self, left: str, word: Word) -> bool:
+        return _is_possessive(word) and self.fold(left).endswith(("'s", "s'"))
+
     def is_dropped(self, tree: Tree, determiner: int) -> bool:
         """*A* has no plural, but stays in *a few days* and *a good ten miles*."""
         noun = tree.heads[determiner]

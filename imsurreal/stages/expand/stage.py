@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
+from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.expansion import Grammar, learn_habits, listed_lemmas
 from imsurreal.grammar.stripping import to_sketch
 from imsurreal.languages import language_rules
@@ -34,8 +35,9 @@ class Expansion(Stage):
 
     @classmethod
     def given(cls, reference: Reference) -> Draft:
-        """The sentence itself, as only a trained stage can tell what its sketch is. See `sketch_of`."""
-        return reference.gold
+        """Its sketch, as far as the sentence alone shows the function words. `sketch_of` knows the treebank's."""
+        gold, language = reference.gold, language_rules(None)
+        return Draft(Sketch.of(to_sketch(gold, Habits(learn_habits([gold], language)), language)))
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar
 
-from imsurreal.grammar.counts import Habits, Tally
+from imsurreal.grammar.counts import A_FEW, Habits, Tally
 from imsurreal.grammar.punctuation.roles import Role, ends_sentence, roles
 from imsurreal.languages import language_rules
+from imsurreal.languages.base import Language
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
@@ -20,7 +21,6 @@ from imsurreal.syntax.draft import Draft, Reference, Token
 from imsurreal.syntax.word import Word
 
 _WORD = "word"
-_LEAST_USES = 3
 _ENDING = (Role.PAUSE, Role.STOP, Role.CLOSING)
 
 
@@ -28,12 +28,12 @@ def _roles(tokens: Sequence[str], words: Sequence[Word]) -> list[Role]:
     return roles([token if word.relation == "punct" else _WORD for token, word in zip(tokens, words)])
 
 
-def _gaps(draft: Draft) -> list[tuple[list[str], list[str]]]:
+def _gaps(draft: Draft, language: Language) -> list[tuple[list[str], list[str]]]:
     """For each gap, the contexts of the tokens on its left and on its right. They are empty for an ordinary word."""
     tokens, order, after, before = draft.tokens, draft.first_words, [], []
     words = [draft.tree.words[number] for number in order]
     for token, number, word, role in zip(tokens, order, words, _roles(tokens, words)):
-        names = [f"{role.name} {token.lower()}", *([role.name] if word.upos == "PUNCT" else [])]
+        names = [f"{role.name} {language.lower(token)}", *([role.name] if word.upos == "PUNCT" else [])]
         is_free = word.upos == "PUNCT" or not (number in draft.tree.pins.exact or is_data(token))
         after.append([f"after {name}" for name in names] if is_free and not token[-1].isalnum() else [])
         before.append([f"before {name}" for name in names] if is_free and not token[0].isalnum() else [])
@@ -62,15 +62,15 @@ class Writing(Stage):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        tally = Tally()
+        tally, language = Tally(), language_rules(settings.language)
         for gold in (each.gold for each in treebanks[0]):
             tally.add("capital", [""], "yes" if gold.words[0][0].isupper() else "no")
-            for (left, right), space in zip(_gaps(gold), gold.spaces or ()):
+            for (left, right), space in zip(_gaps(gold, language), gold.spaces or ()):
                 if not (left and right):  # between two marks, one cannot tell which is to blame
                     tally.add("space", left or right or [_WORD], "yes" if space else "no")
                 elif right[0].startswith(f"before {Role.STOP.name}"):
                     tally.add("space", right, "yes" if space else "no")
-        return {"habits": tally.table({"space": _LEAST_USES})}
+        return {"habits": tally.table({"space": A_FEW})}
 
     def loss(self, reference: Reference, training: TrainingMode) -> None:
         return None
@@ -80,20 +80,20 @@ class Writing(Stage):
         return percentage([each.gold.text == draft.text for each, draft in pairs])
 
     def predict(self, draft: Draft) -> Draft:
-        draft = _without_spare_marks(draft)
+        draft = _without_spare_marks(draft, self._language)
         if self._opens_with_capital and (first := opening_token(draft)) is not None:
             draft = recased(draft, {first: with_capital(self._language)})
         spaces = ruled_spaces(draft, self._language)
-        for place, sides in enumerate(_gaps(draft)):
+        for place, sides in enumerate(_gaps(draft, self._language)):
             if spaces[place] is None:
                 spaces[place] = self._spaces_words and all(self._habits.usual("space", *side) != "no" for side in sides)
         return Draft(draft.tree, draft.order, draft.forms, draft.contractions, tuple(map(bool, spaces)))
 
 
-def _without_spare_marks(draft: Draft) -> Draft:
+def _without_spare_marks(draft: Draft, language: Language) -> Draft:
     """A phrase that is set off has a comma on each side, unless another mark stands there. One stop is enough too."""
-    forms = draft.words
-    found = _roles(forms, [draft.tree.words[number] for number in draft.sequence])
+    forms, words = draft.words, [draft.tree.words[number] for number in draft.sequence]
+    found = _roles(forms, words)
     spare = {
         place
         for place, (role, following) in enumerate(pairwise([*found, Role.STOP]))
@@ -101,6 +101,7 @@ def _without_spare_marks(draft: Draft) -> Draft:
     }
     if len(forms) > 1 and found[-1] is Role.STOP and forms[-1] == "." and ends_sentence(forms[-2]):
         spare.add(len(forms) - 1)
+    spare.update(place for place in range(1, len(forms)) if language.absorbs(forms[place - 1], words[place]))
     if not spare:
         return draft
     kept = [place for place in range(len(forms)) if place not in spare]

@@ -1,75 +1,82 @@
 """The features that a word leaves out, where its XPOS or the tree tells them. A feature that is given always stays.
 
-UD says where to look: at a word's subject, its head and its own relation. The treebank says what follows from each,
+The clues are what a word agrees with, its head and its own relation. The treebank says what follows from each,
 and a clue counts only if it is nearly always right there.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, conjunction_of, subject_of
+from imsurreal.grammar.agreement import AGREEING, agreement_of, conjunction_of
+from imsurreal.grammar.counts import Evidence
+from imsurreal.grammar.subjects import AUXILIARIES, NOMINALS, SUBJECTS
+from imsurreal.languages.base import Language
 from imsurreal.stages.inflect.whole_words.tags import make_tag
-from imsurreal.syntax.features import by_name
+from imsurreal.syntax.features import as_features, by_name
+from imsurreal.syntax.phrase import Phrase, phrases_of
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
-AGREEING = ("Number", "Person", "Gender", "Case")
-_OWN_FEATURES = ("NOUN", "PROPN", "PRON", "NUM")  # of these, only the case comes from outside
-_LEAST_PRECISION = 0.8  # of a clue, with one miss added
-_LEAST_SHARE = 0.3  # of the words of a class that have a feature, for it to be missed in the others
-_IMPLIED = 0.97  # the share of an XPOS's words that have a feature which it implies
+_FILLED = AGREEING[:4]
+_OWN_FEATURES = (*NOMINALS, "NUM")  # of these, only the case comes from outside
+_RELIABLE = Evidence(share=0.8, misses=1)  # of a clue
+_EXPECTED = Evidence(share=0.3)  # of the words of a class that have a feature, for it to be missed in the others
+_IMPLIED = Evidence(share=0.97, uses=3)  # of an XPOS's words that have a feature which it implies
+_ATTESTED = Evidence(uses=3)  # of a tag
+
+_Clue = tuple[str, str, str | None]  # a feature, a clue to it, and the value that the other word in the clue has
 
 
-def _word_class(word: Word) -> str:
-    return f"{word.upos} {by_name(word.features).get('VerbForm', '')}"
+def _word_class(upos: str, features: Mapping[str, str]) -> str:
+    return f"{upos} {features.get('VerbForm', '')}"
 
 
-def _clues(tree: Tree, number: int, word: Word, name: str) -> Iterator[tuple[str, str | None]]:
-    """Each clue to a feature of a word, and the value that the other word in it has."""
-    start = f"{name} {_word_class(word)}"
-    if name == "VerbForm":
-        below = [tree.words[each] for each in tree.dependents[number]]
-        frame = sorted({each.base_relation for each in below} & {*SUBJECTS, *AUXILIARIES})
-        start = f"{name} {word.upos} {by_name(word.features).get('Tense')} {'+'.join(frame)}"
-        yield start, None
-        yield f"{start} {word.base_relation}", None
-        return
-    if name == "Case":
-        yield f"{start} {word.relation}", None
-    if word.upos in _OWN_FEATURES and name != "Case":
-        return
-    others = {"subject": subject_of(tree, number), "head": tree.heads[number] if number else None}
-    for role, other in others.items():
-        if other is not None:
-            controller, conjunction = tree.words[other], conjunction_of(tree, other)
-            value = by_name(controller.features).get(name)
-            relation = controller.relation if role == "subject" else word.base_relation
-            clue = f"{start} {role} {relation} {value or controller.upos} {conjunction}"
-            yield clue, None if conjunction else value
-            if controller.upos in ("PRON", "DET") and not value:
-                yield f"{clue} {controller.lemma.lower()}", None
+def _full_tag(word: Word) -> str:
+    return f"{word.xpos} {'|'.join(make_tag(word.upos, word.features))}"
 
 
-def agreement_tables(trees: Iterable[Tree]) -> dict[str, Any]:
+def _clues(word: Phrase, own: Mapping[str, str], names: Iterable[str], language: Language) -> Iterator[_Clue]:
+    """To these features of a word, which has `own` so far."""
+    agreement = None if word.upos in _OWN_FEATURES else agreement_of(word, language)
+    for name in names:
+        if name == "VerbForm":
+            frame = sorted({each.base for each in word.all(*SUBJECTS, *AUXILIARIES)})
+            start = f"{name} {word.upos} {own.get('Tense')} {'+'.join(frame)}"
+            yield from ((name, start, None), (name, f"{start} {word.base}", None))
+            continue
+        start, others = f"{name} {_word_class(word.upos, own)}", []
+        if name == "Case":
+            yield name, f"{start} {word.relation}", None
+        if agreement and not agreement.is_attribute:
+            other = agreement.controller
+            others.append((f"subject {other.relation}", other, agreement.features.get(name), agreement.conjunction))
+        if word.head and (name == "Case" or word.upos not in _OWN_FEATURES):  # as a conjunct or an apposition may
+            others.append((f"head {word.base}", word.head, word.head.features.get(name), conjunction_of(word.head)))
+        for role, other, value, conjunction in others:
+            clue = f"{start} {role} {value or other.upos} {conjunction}"
+            yield name, clue, None if conjunction else value
+            if other.upos in ("PRON", "DET") and not value:
+                yield name, f"{clue} {other.key}", None
+
+
+def agreement_tables(trees: Iterable[Tree], language: Language) -> dict[str, Any]:
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     of_other: dict[str, str | None] = {}
     words: Counter[Word] = Counter()
     for tree in trees:
-        for number, word in enumerate(tree.words):
-            words[Word("_", word.upos, word.xpos, word.features)] += 1
-            for name, value in by_name(word.features).items():
-                if name in AGREEING or name == "VerbForm":
-                    for clue, of_other[clue] in _clues(tree, number, word, name):
-                        outcomes[clue][value] += 1
+        words.update(Word("_", word.upos, word.xpos, word.features) for word in tree.words)
+        for word in phrases_of(tree):
+            names = [name for name in (*_FILLED, "VerbForm") if name in word.features]
+            for name, clue, of_other[clue] in _clues(word, word.features, names, language):
+                outcomes[clue][word.features[name]] += 1
     clues = {}
     for clue, values in sorted(outcomes.items()):
-        [(value, count)] = values.most_common(1)
-        precision = count / (values.total() + 1)
-        if precision >= _LEAST_PRECISION and of_other[clue] in (None, value):
-            clues[clue] = [value, round(precision, 3)]
-    tags = {f"{word.xpos} {'|'.join(make_tag(word.upos, word.features))}" for word in words if words[word] > 2}
+        if (value := _RELIABLE.verdict(values)) and of_other[clue] in (None, value):
+            clues[clue] = [value, round(values[value] / (values.total() + _RELIABLE.misses), 3)]
+    tags = {_full_tag(word) for word, count in words.items() if _ATTESTED.shows(count, count)}
     return {"clues": clues, "expected": _expected(words), "implied": _implied(words), "tags": sorted(tags)}
 
 
@@ -77,10 +84,10 @@ def _expected(words: Counter[Word]) -> dict[str, list[str]]:
     """For each class of words, the features that it tends to have."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for word, count in words.items():
-        names = [name for name in by_name(word.features) if name in AGREEING]
-        counts[_word_class(word)].update(dict.fromkeys(["", *names], count))
+        names = [name for name in by_name(word.features) if name in _FILLED]
+        counts[_word_class(word.upos, by_name(word.features))].update(dict.fromkeys(["", *names], count))
     return {
-        word_class: [name for name in AGREEING if names[name] >= _LEAST_SHARE * names[""]]
+        word_class: [name for name in _FILLED if _EXPECTED.shows(names[name], names[""])]
         for word_class, names in sorted(counts.items())
     }
 
@@ -92,15 +99,15 @@ def _implied(words: Counter[Word]) -> dict[str, list[str]]:
         if word.xpos != "_":
             counts[f"{word.upos} {word.xpos}"].update(dict.fromkeys(["", *word.features], count))
     implied = {
-        tags: sorted(feature for feature, count in features.items() if feature and count >= _IMPLIED * features[""])
+        tags: sorted(feature for feature, count in features.items() if feature and _IMPLIED.shows(count, features[""]))
         for tags, features in sorted(counts.items())
-        if features[""] > 2
     }
     return {tags: features for tags, features in implied.items() if features}
 
 
 class Agreement:
-    def __init__(self, tables: dict[str, Any]) -> None:
+    def __init__(self, tables: dict[str, Any], language: Language) -> None:
+        self._language = language
         self._clues: dict[str, tuple[str, float]] = tables["clues"]
         self._expected: dict[str, list[str]] = tables["expected"]
         self._implied: dict[str, list[str]] = tables["implied"]
@@ -111,16 +118,18 @@ class Agreement:
 
     def completed(self, tree: Tree) -> list[Word]:
         """The tree's words, number for number, with the features that they left out."""
-        words = list(tree.words)
+        words, phrases = list(tree.words), list[Phrase]()
         for number, word in enumerate(words):
             features, wanting = self._start(word.upos, word.xpos, word.features)
             if features is not word.features and features != word.features:
                 word = words[number] = word._replace(features=features)
             if wanting:
-                fuller = self._with(tree, number, word, ["VerbForm"]) if word.upos in self._verbal else word
-                fuller = self._with(tree, number, fuller, self._expected.get(_word_class(fuller), []))
+                phrase = (phrases := phrases or phrases_of(tree))[number]
+                fuller = self._with(phrase, word, ["VerbForm"]) if word.upos in self._verbal else word
+                expected = self._expected.get(_word_class(word.upos, by_name(fuller.features)), [])
+                fuller = self._with(phrase, fuller, expected)
                 # A treebank may leave a feature out to mean something, as UD 2.3 does for the English plural.
-                if fuller is not word and (self._is_attested(fuller) or not self._is_attested(word)):
+                if fuller is not word and (_full_tag(fuller) in self._tags or _full_tag(word) not in self._tags):
                     words[number] = fuller
         return words
 
@@ -128,23 +137,19 @@ class Agreement:
         """The features with those that XPOS implies, unless it is stale; and whether the tree may know of more."""
         given, implied = by_name(features), by_name(tuple(self._implied.get(f"{upos} {xpos}", ())))
         if all(given.get(name, value) == value for name, value in implied.items()):
-            features = tuple(sorted({*features, *(f"{name}={value}" for name, value in implied.items())}))
-        word, given = Word("_", upos, xpos, features), by_name(features)
-        wanted = self._expected.get(_word_class(word), [])
+            features = as_features(given := given | implied)
+        wanted = self._expected.get(_word_class(upos, given), [])
         if upos in _OWN_FEATURES:
             wanted = [name for name in wanted if name == "Case"]
         if upos in self._verbal and features:
             wanted = [*wanted, "VerbForm"]
-        return features, any(name not in given for name in wanted)
+        return features, any(
+            name not in given and (name == "VerbForm" or (name, upos) in self._telling) for name in wanted
+        )
 
-    def _with(self, tree: Tree, number: int, word: Word, names: list[str]) -> Word:
-        added = []
-        for name in names:
-            if name not in by_name(word.features) and (name == "VerbForm" or (name, word.upos) in self._telling):
-                found = [self._clues[clue] for clue, _ in _clues(tree, number, word, name) if clue in self._clues]
-                if found:
-                    added.append(f"{name}={max(found, key=lambda entry: entry[1])[0]}")
-        return word._replace(features=tuple(sorted([*word.features, *added]))) if added else word
-
-    def _is_attested(self, word: Word) -> bool:
-        return f"{word.xpos} {'|'.join(make_tag(word.upos, word.features))}" in self._tags
+    def _with(self, phrase: Phrase, word: Word, names: list[str]) -> Word:
+        own = by_name(word.features)
+        names = [name for name in names if name not in own and (name, word.upos) in self._telling]
+        found = [(name, self._clues.get(clue)) for name, clue, _ in _clues(phrase, own, names, self._language)]
+        ranked = sorted(((name, *entry) for name, entry in reversed(found) if entry), key=itemgetter(2))
+        return word._replace(features=as_features(own | {name: value for name, value, _ in ranked})) if ranked else word

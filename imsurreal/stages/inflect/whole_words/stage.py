@@ -75,7 +75,7 @@ class WholeWordInflection(InflectionBase):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._language = language_rules(settings.language)
-        self._agreement = Agreement(tables["agreement"])
+        self._agreement = Agreement(tables["agreement"], self._language)
         self._finder = CandidateFinder(tables, self._language)
         self._alphabet = frozenset(tables["alphabet"])
         self._encoder = ContextEncoder(weights, settings, tables)
@@ -94,8 +94,8 @@ class WholeWordInflection(InflectionBase):
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         language = language_rules(settings.language)
         tables = context_tables(cls.inputs(treebanks), settings)
-        tables["agreement"] = agreement_tables(each.gold.tree for each in treebanks[0])
-        agreement = Agreement(tables["agreement"])
+        tables["agreement"] = agreement_tables((each.gold.tree for each in treebanks[0]), language)
+        agreement = Agreement(tables["agreement"], language)
         own, others = (
             _count_uses(references, agreement, language) for references in (treebanks[0], list(chain(*treebanks[1:])))
         )
