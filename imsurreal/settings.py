@@ -13,6 +13,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from imsurreal.errors import SettingError
+from imsurreal.system.registry import Registry
 
 
 class Range(NamedTuple):
@@ -25,22 +26,16 @@ Share = Annotated[float, Range(0, math.nextafter(1, 2))]
 
 # `affixes`: the lemma's first and last letters and its shape. `size`: the words in the subtree. `lin`: the mark.
 Feature = Literal["lemma", "upos", "xpos", "label", "morph", "char", "affixes", "size", "lin"]
-EncoderName = Literal[
-    "words",
-    "seq-brackets",
-    "seq-traversal",
-    "seq-random",
-    "tree",
-    "tree-attention",
-    "tree-independent",
-    "tree-attention-independent",
-    "gat",
-]
 DecoderName = Literal["h2d", "l2r", "r2l"]
 
 FEATURES: tuple[Feature, ...] = get_args(Feature)
-ENCODERS: tuple[EncoderName, ...] = get_args(EncoderName)
 DECODERS: tuple[DecoderName, ...] = get_args(DecoderName)
+ENCODERS = (
+    *("words", "seq-brackets", "seq-traversal", "seq-random"),
+    *("tree", "tree-attention", "tree-independent", "tree-attention-independent", "gat"),
+)
+# Our own have no class here, as `nn.encoder` builds them from the parts of their names.
+STRUCTURES = Registry("encoder", "imsurreal.nn.encoder:Structure", dict.fromkeys(ENCODERS))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +52,7 @@ class EncoderSettings:
     min_count: Annotated[int, Range(0)] = 2  # rarer lemmas and affixes are unknown
     language: str | None = None
     treebanks: Count = 1  # with more, each has an embedding, and predictions follow the first
-    encoder: EncoderName = "tree"
+    encoder: str = "tree"  # one of STRUCTURES
     # How later stages see the ordered sentence. `bilstm-added` adds the two directions, end to end, to the tree vector.
     context: Literal["window", "bilstm", "bilstm-added"] = "window"
     # Pass over features that training never saw, and read an unseen subtype as its relation.
@@ -133,6 +128,8 @@ class Settings(TrainingSettings, SurfaceSettings, SpellingSettings, CompletionSe
     def __post_init__(self) -> None:
         for name, kind in _annotations().items():
             object.__setattr__(self, name, _converted(name, getattr(self, name), kind))
+        if self.encoder not in STRUCTURES:
+            raise SettingError(f"there is no encoder {self.encoder!r}: choose from {', '.join(STRUCTURES)}")
         if not self.decoders:
             raise SettingError("at least one decoder is needed")
 

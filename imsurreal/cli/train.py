@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from imsurreal.cli.options import names
-from imsurreal.settings import ENCODERS, Settings
+from imsurreal.settings import STRUCTURES, Settings
 from imsurreal.stages import STAGES
 from imsurreal.training.recipes import RECIPES
 
@@ -110,7 +110,7 @@ _COUNT = click.IntRange(1)
 @_option("--patience", type=_COUNT, metavar="N", help="Stop after N checks with no gain.")
 @_option("--hid-dim", "width", type=click.IntRange(4, 1024), metavar="N", help="The width of the networks.")
 @_option("--dropout", type=click.FloatRange(0, 1, max_open=True), metavar="X")
-@_option("--encoder", type=click.Choice(ENCODERS))
+@_option("--encoder", type=click.Choice(list(STRUCTURES)))
 @_option(
     "--features",
     callback=names,

@@ -8,7 +8,8 @@ from imsurreal.system.registry import Registry
 
 # By language code.
 LANGUAGES = Registry(
-    "imsurreal.languages",
+    "language",
+    "imsurreal.languages.base:Language",
     {
         "en": "imsurreal.languages.en.rules:English",
         "fr": "imsurreal.languages.fr.rules:French",
@@ -23,6 +24,7 @@ LANGUAGES = Registry(
         "it": "imsurreal.languages.romance:Italian",
         "ro": "imsurreal.languages.romance:Romanian",
     },
+    replaceable=("az", "ca", "es", "gl", "it", "ro", "tr"),  # no model is shipped for these, and they have few rules
 )
 
 
@@ -34,7 +36,7 @@ def language_rules(code: str | None) -> Language:
 @cache
 def proofreaders() -> tuple[Proofreader, ...]:
     """Those of all the languages that have rules."""
-    return tuple(dict.fromkeys(rules.proofreader for rules in LANGUAGES.values()))
+    return tuple(dict.fromkeys(rules.proofreader for rules in LANGUAGES.working().values()))
 
 
 @cache

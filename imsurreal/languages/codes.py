@@ -3,6 +3,8 @@
 import logging
 import re
 
+from imsurreal.languages import LANGUAGES
+
 log = logging.getLogger(__name__)
 
 # UD's code, then the language's other ISO 639 codes and its English names.
@@ -46,6 +48,8 @@ def language_code(name: str) -> str:
     for length in range(len(parts), 0, -1):  # the longest first, as Swedish Sign Language is not Swedish
         if code := _CODES.get("_".join(parts[:length])):
             return code
+    if parts[0] in LANGUAGES:
+        return parts[0]
     log.warning(
         "the language %r is not known, so only the rules for every language apply; "
         "give a code or an English name, such as fr, fra or French",

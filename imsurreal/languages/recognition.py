@@ -12,7 +12,7 @@ _LEAST_SHARE = 0.7  # of a language's list. Its nearest kin have under half.
 
 def recognised_language(lemmas: Mapping[str, int]) -> str | None:
     """The code of the language whose commonest lemmas are among the commonest of these, which come with counts."""
-    shares = {code: _share(language_rules(code), lemmas) for code in LANGUAGES}
+    shares = {code: _share(language_rules(code), lemmas) for code in LANGUAGES.working()}
     best = max(shares, key=shares.__getitem__)
     return best if shares[best] >= _LEAST_SHARE else None
 

@@ -11,14 +11,16 @@ from jiter import from_json
 from numpy.typing import NDArray
 
 from imsurreal.errors import InputError, SettingError
+from imsurreal.languages import LANGUAGES
 from imsurreal.model_file.container import Tensors, pack, unpack
 from imsurreal.model_file.quantization import dequantize, quantize, worth_quantizing
 from imsurreal.model_file.upgrade import upgrade
-from imsurreal.settings import Settings
+from imsurreal.settings import STRUCTURES, Settings
 from imsurreal.stages import STAGES
 from imsurreal.system.files import FilePath, replacing
 
 FORMAT_VERSION = 2
+_REGISTRIES = {registry.kind: registry for registry in (STAGES, STRUCTURES, LANGUAGES)}
 _PACKAGE = Path(__file__).parent.parent
 _SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"  # or a checkout's
 
@@ -77,7 +79,8 @@ def save_model(model: Model, path: FilePath, *, bits: int | None = None) -> None
     stages = [
         {"task": stage.task, "settings": asdict(stage.settings), "record": stage.record} for stage in model.stages
     ]
-    contents = pack({"format": FORMAT_VERSION, "bits": bits, "about": model.about, "stages": stages}, tensors)
+    description = {"format": FORMAT_VERSION, "bits": bits, "about": model.about, "stages": stages}
+    contents = pack(description | ({"plug_ins": added} if (added := _plug_ins(model)) else {}), tensors)
     with replacing(path) as temporary:
         temporary.write_bytes(contents)
 
@@ -89,6 +92,7 @@ def load_model(name: FilePath) -> Model:
             if "tables" not in stage:
                 stage["tables"] = _stage_tables(tensors, number)
         upgrade(description)
+        _check_plug_ins(description["plug_ins"], name)
         stages = [
             SavedStage(
                 stage["task"],
@@ -106,10 +110,27 @@ def load_model(name: FilePath) -> Model:
         raise InputError(f"{name} is not laid out as a model is ({error})") from None
 
 
+def _plug_ins(model: Model) -> list[list[str]]:
+    """The kind, name and origin of each class that the model needs and that is not our own."""
+    used = [
+        (registry.kind, name, registry.origin(name))
+        for stage in model.stages
+        for registry, name in zip(_REGISTRIES.values(), (stage.task, stage.settings.encoder, stage.settings.language))
+        if name
+    ]
+    return [[kind, name, origin] for kind, name, origin in dict.fromkeys(used) if origin]
+
+
+def _check_plug_ins(plug_ins: list[list[str]], model: FilePath) -> None:
+    for kind, name, origin in plug_ins:
+        if not _REGISTRIES[kind].origin(name):
+            raise InputError(f"{model} needs the {kind} {name}, from {origin}: install that, or register it first")
+
+
 def _known_settings(stage: dict[str, Any], name: FilePath) -> Settings:
     """The file's checksum holds, so what this version does not know was written by a later one."""
     if stage["task"] not in STAGES:
-        lacking = f"it has a stage that this one lacks, {stage['task']}"
+        lacking = f"it has a stage that this one lacks, {stage['task']}, unless your own program registers that"
     else:
         try:
             return Settings.from_json(stage["settings"])

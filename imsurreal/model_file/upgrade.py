@@ -26,6 +26,7 @@ def upgrade(description: dict[str, Any]) -> None:
     """Bring a model up to date, in place. Each of the description's `stages` has its `tables`, as in format 1."""
     about = description["about"]
     description.setdefault("bits", None)
+    description.setdefault("plug_ins", [])
     if isinstance(about.get("extra"), dict):  # up to 0.2.0 there was one extra file at most
         about["extra"] = [about["extra"]]
     for stage in description["stages"]:

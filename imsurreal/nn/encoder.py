@@ -1,5 +1,6 @@
 """The encoder that every stage starts from: word vectors, then one of the structural encoders."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 from imsurreal.nn.engine import dy
@@ -10,8 +11,24 @@ from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.tree_lstm import TreeLSTM
 from imsurreal.nn.weights import Weights
 from imsurreal.nn.words import WordEncoder
-from imsurreal.settings import Settings
+from imsurreal.settings import STRUCTURES, Settings
 from imsurreal.syntax.tree import Tree
+
+
+class Structure(ABC):
+    """An encoder that a program or a package adds. Its vectors are added to the word vectors."""
+
+    @abstractmethod
+    def __init__(self, weights: Weights, size: int) -> None:
+        """Take each parameter from `weights`, by name."""
+
+    @abstractmethod
+    def __call__(self, words: dy.Expression, tree: Tree, training: TrainingMode | None) -> dy.Expression:
+        """`words` and the result have a column of `size` numbers for each word, as the elements of a DyNet batch."""
+
+
+def register_encoder(name: str, structure: type[Structure]) -> None:
+    STRUCTURES[name] = structure
 
 
 class Encoder:
@@ -22,8 +39,10 @@ class Encoder:
         self._concatenate = settings.concatenate
         self.size = size = self._words.size
         family, *variant = settings.encoder.split("-")
-        self._structure: TreeLSTM | SerializedEncoder | GraphAttention | None = None
-        if family == "tree":
+        self._structure: TreeLSTM | SerializedEncoder | GraphAttention | Structure | None = None
+        if added := STRUCTURES[settings.encoder]:
+            self._structure = added(weights, size)
+        elif family == "tree":
             attention, chained = "attention" in variant, "independent" not in variant
             self._structure = TreeLSTM(weights, size, attention=attention, chained=chained)
             self.size = 2 * size if settings.concatenate else size
@@ -50,7 +69,7 @@ class Encoder:
             case TreeLSTM():
                 up, down = self._structure(words, tree)
                 return drop(dy.concatenate([up, down]) if self._concatenate else dy.esum([words, up, down]), training)
-            case SerializedEncoder():
+            case SerializedEncoder() | Structure():
                 return drop(words + self._structure(words, tree, training), training)
             case GraphAttention():
                 return drop(words + self._structure(words, tree), training)

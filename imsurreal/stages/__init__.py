@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from imsurreal.errors import InputError
 from imsurreal.system.registry import Registry
 
 if TYPE_CHECKING:
@@ -10,7 +11,8 @@ if TYPE_CHECKING:
 
 # By task name, in pipeline order. They are imported on demand, as they start DyNet.
 STAGES = Registry(
-    "imsurreal.stages",
+    "stage",
+    "imsurreal.stages.base:Stage",
     {
         "expand": "imsurreal.stages.expand.stage:Expansion",
         "tsp": "imsurreal.stages.order.tsp:TspOrder",
@@ -35,8 +37,20 @@ def register_stage(task: str, stage: "type[Stage]", *, after: str) -> None:
     STAGES.insert(task, stage, after=after)
 
 
+def place_of(task: str) -> tuple[int, list[str]]:
+    """Tasks run in the order of this key. An installed stage names the one that it follows."""
+    chain: list[str] = []
+    while STAGES.is_installed(task):
+        chain.insert(0, task)
+        if (after := STAGES[task].after) not in STAGES or after in chain:
+            wanted = f"the task that it follows, such as 'inf', and not {after!r}"
+            raise InputError(f"the stage {task} of {STAGES.origin(task)} cannot be used: its `after` must be {wanted}")
+        task = after
+    return list(STAGES).index(task), chain
+
+
 def is_built_in(task: str) -> bool:
-    return STAGES[task].__module__.startswith(f"{__name__}.")
+    return STAGES.origin(task) is None
 
 
 def stage_class(task: str, settings: "Settings | None" = None) -> "type[Stage]":

@@ -36,6 +36,7 @@ class Part(Enum):
 class Stage(ABC):
     needs: ClassVar[frozenset[Part]] = frozenset({Part.ORDER})
     supplies: ClassVar[frozenset[Part]] = frozenset()
+    after: ClassVar[str | None] = None  # the task that an installed stage follows
     ranks_orders: ClassVar[bool] = False  # whether it orders the words anew, whatever order they had
     sure_margin: ClassVar[float] = 5.0  # a judge does not read an option whose score is further behind
     track: ClassVar[Track | None] = None  # if it has work in one track only

@@ -11,7 +11,7 @@ from imsurreal.languages.codes import language_name
 from imsurreal.model_file import Model, SavedStage, find_model, load_model
 from imsurreal.model_file.quantization import rounded
 from imsurreal.settings import Settings, TrainingSettings
-from imsurreal.stages import STAGES, stage_class
+from imsurreal.stages import place_of, stage_class
 from imsurreal.stages.base import Part
 from imsurreal.system.files import FilePath
 from imsurreal.training.data import TrainingData
@@ -46,7 +46,7 @@ class EarlierModel:
         """Those of the new model. A new way of ordering takes the place of the old."""
         reorders = any(stage_class(task).starts_from_tree() for task in trained)
         kept = [task for task in self.stages if not (reorders and stage_class(task).starts_from_tree())]
-        return [task for task in STAGES if task in (*kept, *trained)]
+        return sorted({*kept, *trained}, key=place_of)
 
     def splits_contractions(self, trained: Sequence[str]) -> bool:
         """Whether the new model will write every word as a token, whatever the new treebank does."""

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from imsurreal.languages import LANGUAGES, language_rules
+from imsurreal.languages import LANGUAGES
 from imsurreal.syntax.features import as_features
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.word import Word
@@ -22,7 +22,9 @@ _CLAUSE_TYPES = {
 @cache
 def lemmas_of(kind: str) -> frozenset[str]:
     """One of `Language.deep_lemmas`, from all languages at once: a file that is converted need not name its own."""
-    return frozenset(lemma for code in LANGUAGES for lemma in language_rules(code).deep_lemmas.get(kind, "").split())
+    return frozenset(
+        lemma for rules in LANGUAGES.working().values() for lemma in rules.deep_lemmas.get(kind, "").split()
+    )
 
 
 def deep_features(node: Phrase) -> tuple[str, ...]:

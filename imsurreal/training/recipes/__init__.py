@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from imsurreal.errors import SettingError
 from imsurreal.settings import Settings
-from imsurreal.stages import STAGES, stage_class
+from imsurreal.stages import STAGES, place_of, stage_class
 from imsurreal.syntax.tree import Track
 from imsurreal.training.recipes.default import DEFAULT, SKETCH
 from imsurreal.training.recipes.papers import SR19, SR19_STRICT, THESIS
@@ -43,4 +43,4 @@ def in_pipeline_order(tasks: tuple[str, ...]) -> list[str]:
         raise SettingError("at least one task is needed")
     if len(ordering := sorted(task for task in set(tasks) if stage_class(task).starts_from_tree())) > 1:
         raise SettingError(f"a model orders words in one way: choose one of {' and '.join(ordering)}")
-    return [task for task in STAGES if task in tasks]
+    return sorted(set(tasks), key=place_of)
