@@ -51,14 +51,14 @@ def replicate(
     from imsurreal.replication.estimate import estimate_seconds
     from imsurreal.replication.grid import jobs_of, plan
     from imsurreal.replication.runners import run_locally, run_on_cluster
-    from imsurreal.replication.tables import markdown
+    from imsurreal.replication.tables import markdown, not_run
     from imsurreal.system.files import write_text
 
     if not seeds or not all(seed.isdecimal() for seed in seeds):
         raise SettingError("--seeds takes whole numbers, such as 1,2,3")
     if scheduler and jobs > 1:
         raise SettingError("with --scheduler, the cluster's workers decide how many jobs run at once: drop --jobs")
-    out, rows = out.absolute(), plan(data, tables, recipes, treebanks, list(map(int, seeds)), out)
+    out, rows = out.absolute(), plan(data, tables, recipes, treebanks, list(map(int, seeds)))
     waiting = [job for job in jobs_of(rows) if not job.result(out)]
     hours = sum(map(estimate_seconds, waiting)) / 3600
     click.echo(f"{len(waiting)} of {len(jobs_of(rows))} jobs are still to do: about {hours:.1f} CPU hours", err=True)
@@ -83,6 +83,8 @@ def replicate(
     with write_text(out / "tables.md") as file:
         file.write(text)
     click.echo(text, nl=False)
+    for line in not_run(rows, out):
+        click.echo(line, err=True)
     seconds = sum(sum(result["cpu_seconds"].values()) for job in jobs_of(rows) if (result := job.result(out)))
     click.echo(f"The finished jobs trained for {seconds / 60:.1f} CPU minutes in all", err=True)
     if failed:

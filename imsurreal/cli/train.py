@@ -1,5 +1,6 @@
 """`imsurreal train`. Options that the original has are also taken in its spelling."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from imsurreal.training.recipes import RECIPES
 _TRAIN_FLAGS = ("-t", "--train", "--train_file")
 
 
-class _SeveralTrainFiles(click.Command):
+class _TrainCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Read `-t A B` as `-t A -t B`, so that a shell pattern works."""
         spread: list[str] = []
@@ -21,6 +22,8 @@ class _SeveralTrainFiles(click.Command):
             if len(spread) > 1 and spread[-2] in _TRAIN_FLAGS and not argument.startswith("-"):
                 spread.append("-t")
             spread.append(argument)
+        # A script for the original gives every task the same options, and it is known by its underscores.
+        ctx.params["lenient"] = any(re.match(r"--[a-z]+_", argument) for argument in args)
         return super().parse_args(ctx, spread)
 
 
@@ -31,7 +34,7 @@ def _option(name: str, *more: str, **details: Any) -> Callable[[Callable[..., No
 _COUNT = click.IntRange(1)
 
 
-@click.command(cls=_SeveralTrainFiles, short_help="Train a model on a treebank.")
+@click.command(cls=_TrainCommand, short_help="Train a model on a treebank.")
 @click.option(
     *_TRAIN_FLAGS,
     "train_files",
@@ -126,7 +129,8 @@ _COUNT = click.IntRange(1)
 def train(no_lin_constraint: bool, no_xpos: bool, no_inf_rules: bool, **options: Any) -> None:
     """Train a model. If it is interrupted, the same command resumes.
 
-    Options from --max-step on change the recipe's settings, in every stage that is trained.
+    Options from --max-step on change the recipe's settings, in every stage that is trained. One that no stage
+    reads is an error, or a warning in a command that spells options as the original does, with underscores.
     """
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, TaskID

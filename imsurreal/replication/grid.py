@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from imsurreal.errors import InputError, SettingError
@@ -67,9 +66,8 @@ class Row:
 
 
 class Planner:
-    def __init__(self, inventory: Inventory, seeds: Sequence[int], out: Path | None = None) -> None:
-        """`out` is the folder that the results are in, if there are any."""
-        self._find, self._seeds, self._out = inventory.find, seeds, out
+    def __init__(self, inventory: Inventory, seeds: Sequence[int]) -> None:
+        self._find, self._seeds = inventory.find, seeds
 
     def rows(self, table: str, recipes: Sequence[str], treebanks: Sequence[str]) -> Iterator[Row]:
         """A table's rows. With no `treebanks`, all that it has."""
@@ -83,15 +81,7 @@ class Planner:
         for recipe in recipes:
             for name in names:
                 if not treebanks or name in treebanks or name.removesuffix("-pred") in treebanks:
-                    row = Row(table, recipe, name)
-                    yield self._filled(row, self._unmarked) if table == UNMARKED else self._whole_row(row)
-
-    def _whole_row(self, row: Row) -> Row:
-        """`default` adds converted treebanks to a deep one, but a result that was reached without them stands."""
-        plain = self._filled(row, partial(self._whole, converted=False))
-        if row.recipe != "default" or (self._out and any(job.result(self._out) for job in plain.jobs)):
-            return plain
-        return self._filled(row, partial(self._whole, converted=True))
+                    yield self._filled(Row(table, recipe, name), self._unmarked if table == UNMARKED else self._whole)
 
     def _filled(self, row: Row, plan: Callable[[Row], tuple[Job, list[str]]]) -> Row:
         try:
@@ -101,7 +91,7 @@ class Planner:
         jobs = tuple(replace(job, name=f"{job.name}/seed{seed}", seed=seed) for seed in self._seeds)
         return replace(row, jobs=jobs, differences=tuple(differences))
 
-    def _whole(self, row: Row, *, converted: bool) -> tuple[Job, list[str]]:
+    def _whole(self, row: Row) -> tuple[Job, list[str]]:
         """The full pipeline of one treebank, which serves its dev row and all its test rows."""
         track, treebank = PUBLISHED[row.table], published.model_for(row.treebank)
         paper = published.concatenated_with(track, treebank)
@@ -109,7 +99,7 @@ class Planner:
         for other in published.same_language(track, treebank) if row.recipe == "default" else paper:
             with suppress(InputError):
                 source = self._train(track, other)
-                if source.official or track == "shallow" or converted:
+                if source.official or track == "shallow" or row.recipe == "default":  # the papers converted none
                     train[other] = source
         differences = [f"without {other}" for other in paper if other not in train]
         differences += [f"with {other}" for other in train if other not in (treebank, *paper)]
@@ -180,13 +170,12 @@ def plan(
     recipes: Sequence[str],
     treebanks: Sequence[str],
     seeds: Sequence[int],
-    out: Path | None = None,
 ) -> list[Row]:
     """The rows of these tables, for the files under the folder `data`."""
     tables = TABLES if "all" in tables else list(dict.fromkeys(tables))
     check_choices("table", tuple(tables), TABLES)
     check_choices("recipe", tuple(recipes), tuple(RECIPES))
-    planner = Planner(Inventory(data), list(dict.fromkeys(seeds)), out)
+    planner = Planner(Inventory(data), list(dict.fromkeys(seeds)))
     rows = [row for table in tables for row in planner.rows(table, list(dict.fromkeys(recipes)), treebanks)]
     if unknown := [name for name in treebanks if name not in {row.treebank for row in rows}]:
         raise SettingError(f"the chosen tables have no row for {unknown[0]}")

@@ -14,6 +14,7 @@ from imsurreal.errors import InputError
 from imsurreal.inputs.reader import read_blocks, read_sentences
 from imsurreal.syntax.tree import Track
 from imsurreal.system.files import FilePath
+from imsurreal.training.data import rows_of
 
 Kind = Literal["ud"] | Track
 
@@ -35,7 +36,7 @@ class DataFile:
 def _measure(path: Path, modified: int) -> DataFile:
     digest, sentences, words = hashlib.sha256(), 0, 0
     for block in read_blocks(path):
-        digest.update("\n".join(["", *(line for _, line in block.lines), ""]).encode())
+        digest.update(rows_of(block))
         sentences, words = sentences + 1, words + len(block.lines)
     if not sentences:
         raise InputError(f"{path} has no sentences")

@@ -45,9 +45,10 @@ class Figure(NamedTuple):
 
 
 def markdown(rows: Sequence[Row], out: Path) -> str:
+    """The rows that have results. `not_run` tells of the others."""
     sections = [_OPENING]
     for (table, recipe), group in groupby(rows, lambda row: (row.table, row.recipe)):
-        finished, reasons, partial = [], dict[str, list[str]](), dict[str, list[str]]()
+        finished, partial = [], dict[str, list[str]]()
         for row in group:
             results = [result for job in row.jobs if (result := job.result(out))]
             if results:
@@ -55,20 +56,27 @@ def markdown(rows: Sequence[Row], out: Path) -> str:
                 if len(results) < len(row.jobs):
                     seeds = " and ".join(f"seed {job.seed}" for job in row.jobs if job.result(out))
                     partial.setdefault(seeds, []).append(_name(row))
-            else:
-                reason = (row.obstacle or "not trained yet").removesuffix(f" of {row.treebank}")
-                reasons.setdefault(reason, []).append(_name(row))
+        if not finished:
+            continue
         sections.append(f"## {_TITLES[table]}" + ("" if table in CHAPTER_4 else f" (`{recipe}`)") + "\n")
-        if finished:
-            sections.append(_grid((_alone if table in CHAPTER_4 else _compared)(table, finished)))
+        sections.append(_grid((_alone if table in CHAPTER_4 else _compared)(table, finished)))
         notes = [f"- † {row.treebank}: {'; '.join(row.differences)}.\n" for row, _ in finished if row.differences]
         for seeds, names in partial.items():
             which = "every row" if len(names) == len(finished) > 1 else ", ".join(names)
             notes.append(f"- Only {seeds}: {which}.\n")
-        notes += [f"- Not run, {reason}: {', '.join(names)}.\n" for reason, names in reasons.items()]
         if notes:
             sections.append("".join(notes))
     return "\n".join(sections)
+
+
+def not_run(rows: Sequence[Row], out: Path) -> list[str]:
+    """A line for each table and reason."""
+    reasons: dict[tuple[str, str], dict[str, None]] = {}
+    for row in rows:
+        if not any(job.result(out) for job in row.jobs):
+            reason = (row.obstacle or f"{row.recipe} is not trained yet").removesuffix(f" of {row.treebank}")
+            reasons.setdefault((row.table, reason), {})[_name(row)] = None
+    return [f"Not run in table {table}, {reason}: {', '.join(names)}." for (table, reason), names in reasons.items()]
 
 
 def _name(row: Row) -> str:

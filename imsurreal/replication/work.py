@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock
 
@@ -12,6 +12,10 @@ from imsurreal.formats.writer import OUTPUT_FORMATS
 from imsurreal.inputs.reader import read
 from imsurreal.inputs.task.align import align_files
 from imsurreal.model_file import load_model
+from imsurreal.nn.engine import kernels_in_use
+from imsurreal.nn.processor import processor_kind
+from imsurreal.realizer.loading import load
+from imsurreal.realizer.realizer import Realizer
 from imsurreal.replication.job import Job, Source, read_json, write_json
 from imsurreal.scoring.scores import Scores, score_drafts, score_files
 from imsurreal.settings import Settings
@@ -22,9 +26,6 @@ from imsurreal.training.data import read_corpus
 from imsurreal.training.pipeline import train
 from imsurreal.version import VERSION
 
-if TYPE_CHECKING:
-    from imsurreal.realizer.realizer import Realizer
-
 
 def do_job(job: Job, out: Path) -> None:
     folder = out / "work" / job.name
@@ -33,8 +34,6 @@ def do_job(job: Job, out: Path) -> None:
         if job.result(out):
             return
         trained = _train(job, folder)
-        from imsurreal.realizer.loading import load
-
         realizer = load(folder / "model.safetensors")
         references = read_corpus(_with_answers(job.dev, folder), job.track, None, None).references
         dev = _stage_scores(realizer, references)
@@ -76,8 +75,8 @@ def _train(job: Job, folder: Path) -> dict[str, Any]:
         for stage in load_model(model).stages
     }
     seconds = {task: round(each, 1) for task, each in result.cpu_seconds.items()}
-    record = {"job": job.identity(), "version": VERSION, "settings": settings}
-    record |= {"steps": result.steps, "cpu_seconds": seconds}
+    record = {"job": job.identity(), "version": VERSION, "kernels": kernels_in_use(), "processor": processor_kind()}
+    record |= {"settings": settings, "steps": result.steps, "cpu_seconds": seconds}
     write_json(receipt, record)
     return record
 
@@ -88,7 +87,7 @@ def _figures(scores: Scores) -> dict[str, Any]:
     return figures | {"interval": [round(bound, 3) for bound in scores.interval]}
 
 
-def _stage_scores(realizer: "Realizer", references: list[Reference]) -> dict[str, Any]:
+def _stage_scores(realizer: Realizer, references: list[Reference]) -> dict[str, Any]:
     """Each stage with the earlier ones gold, under the names of the paper's columns."""
     ordered = [realizer.order(reference.tree) for reference in references]
     golds = [reference.ordered for reference in references]
@@ -106,7 +105,7 @@ def _stage_scores(realizer: "Realizer", references: list[Reference]) -> dict[str
     return scores
 
 
-def _final_scores(realizer: "Realizer", source: Source, output: Path) -> dict[str, Any]:
+def _final_scores(realizer: Realizer, source: Source, output: Path) -> dict[str, Any]:
     """As in the shared task: a submission made from the blind input, scored against the UD sentences."""
     assert source.ud and source.official
     with write_text(output) as file:

@@ -92,7 +92,8 @@ class Corpus:
         return {"file": Path(self.name).name, "sentences": len(self.references), "sha256": self.sha256}
 
 
-def _rows(block: Block) -> bytes:
+def rows_of(block: Block) -> bytes:
+    """What a checksum covers."""
     return "\n".join(["", *(line for _, line in block.lines), ""]).encode()
 
 
@@ -100,7 +101,7 @@ def rows_checksum(path: FilePath) -> str:
     """The SHA-256 of a file's rows, which its compression and comments do not change."""
     digest = hashlib.sha256()
     for block in read_blocks(path):
-        digest.update(_rows(block))
+        digest.update(rows_of(block))
     return digest.hexdigest()
 
 
@@ -109,7 +110,7 @@ def read_corpus(
 ) -> Corpus:
     name, digest, references, unusable = display_name(path), hashlib.sha256(), [], 0
     for block, reference in Reading(track, first, file_format, skip_invalid).references(path):
-        digest.update(_rows(block))
+        digest.update(rows_of(block))
         if reference:
             references.append(reference)
         else:

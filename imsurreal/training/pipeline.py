@@ -74,6 +74,7 @@ def train(
     dictionary: Sequence[FilePath] | FilePath = (),
     skip_invalid: bool = False,
     init: FilePath | None = None,
+    lenient: bool = False,
     as_part: bool = False,
 ) -> TrainingResult:
     """Train a model and write it to `model_file`. `changes` overrides the recipe's Settings in every stage.
@@ -82,6 +83,7 @@ def train(
     `licences` and `credits`, of the data, are recorded in the model. `dictionary` names files of known forms.
     With `skip_invalid`, a bad tree in any file gets a warning and is left out.
     `init` is a model to continue from. It decides the recipe, which is otherwise `default`, the track and the language.
+    A change that no stage reads is an error, or with `lenient` a warning.
     With `as_part`, the stages are to be joined with others, so they need not work by themselves and get no dev BLEU.
     """
     changes = {} if changes is None else changes
@@ -152,7 +154,7 @@ def train(
             data = data.without_contractions() if earlier.splits_contractions(planned) else data
         if not as_part:
             check_pipeline(earlier.tasks_with(planned) if earlier else planned, chosen, data.track)
-            check_read(changes, settings)
+            check_read(changes, settings, lenient=lenient)
         if known_forms and not any(stage_class(*stage).learns_from_dictionary for stage in settings.items()):
             raise SettingError("a dictionary serves only the inf stage of the default recipe, with its lexicon")
         stage_jobs = [_job(task, own, about, checkpoints, earlier) for task, own in settings.items()]

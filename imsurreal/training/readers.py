@@ -1,5 +1,6 @@
 """Which stages read which setting, so that one that would do nothing is refused."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from imsurreal.errors import SettingError
 from imsurreal.settings import Settings
 from imsurreal.stages import is_built_in
 from imsurreal.training.schedule import CHECKS
+
+log = logging.getLogger(__name__)
 
 
 class Readers(NamedTuple):
@@ -63,9 +66,12 @@ def reads(task: str, settings: Settings, name: str) -> bool:
     return task not in _COUNTING and task in (readers.tasks or (task,)) and readers.holds(settings)
 
 
-def check_read(names: Iterable[str], stages: Mapping[str, Settings]) -> None:
-    """Raise SettingError if one of these settings is read by none of the stages, which are given by task."""
+def check_read(names: Iterable[str], stages: Mapping[str, Settings], *, lenient: bool = False) -> None:
+    """Raise SettingError, or warn if `lenient`, where none of the stages reads one of these settings."""
     for name in names:
         if not any(reads(task, settings, name) for task, settings in stages.items()):
             readers = READERS.get(name, "by stages with a network")
-            raise SettingError(f"the setting {name} would do nothing in {'+'.join(stages)}: it is read only {readers}")
+            message = f"the setting {name} does nothing in {'+'.join(stages)}: it is read only {readers}"
+            if not lenient:
+                raise SettingError(message)
+            log.warning("%s", message)

@@ -11,12 +11,15 @@ from unittest.mock import MagicMock
 
 import pytest
 import toy
-from support import DATA, ROOT, needs_data, run
+from support import ROOT, run
 
 from imsurreal.inputs.task.prepare import prepare_file
+from imsurreal.nn.engine import kernels_in_use
+from imsurreal.nn.processor import processor_kind
 from imsurreal.replication import published, runners
-from imsurreal.replication.grid import TABLES, jobs_of, plan
-from imsurreal.replication.job import write_json
+from imsurreal.replication.grid import TABLES, Planner, jobs_of, plan
+from imsurreal.replication.inventory import DataFile
+from imsurreal.replication.job import read_json, write_json
 from imsurreal.replication.tables import markdown
 from imsurreal.system.workers import WorkerDiedError
 
@@ -45,6 +48,7 @@ def unbroken(data, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
     result = run("replicate", "--data", data, "--out", out, *QUICK, "--jobs", 2)
     assert result.stdout == (out / "tables.md").read_text(encoding="utf-8")
+    assert "Not run in table 1, no train file: en_ewt." in result.stderr
     return out
 
 
@@ -93,19 +97,20 @@ def test_of_two_releases_the_one_behind_the_official_input_is_used(data, tmp_pat
     assert "differ: keep only one" in plan(tmp_path, ["3"], ["sr19"], ["en_gum"], [1])[0].obstacle
 
 
-def test_default_adds_a_converted_treebank_unless_a_result_without_it_is_there(data, tmp_path):
+def test_only_default_adds_a_converted_treebank(data, tmp_path):
     def deep_row(folder, recipe="default"):
-        return plan(folder, ["2"], [recipe], ["en_gum"], [1], tmp_path / "out")[0]
+        return plan(folder, ["2"], [recipe], ["en_gum"], [1])[0]
 
     more = shutil.copytree(data, tmp_path / "data")
     (more / "en_ewt-ud-train.conllu").write_text(toy.treebank(3, 9))
     assert len(deep_row(more).jobs[0].train) == 2
     assert "en_ewt through our converter" in deep_row(more).differences
     assert len(deep_row(more, "sr19").jobs[0].train) == 1
+    assert "without en_ewt" in deep_row(data).differences
     [alone] = deep_row(data).jobs
-    write_json(alone.result_file(tmp_path / "out"), {"job": alone.identity()})
-    assert deep_row(more).jobs[0].result(tmp_path / "out")
-    assert "without en_ewt" in deep_row(more).differences
+    write_json(alone.result_file(tmp_path / "out"), {"job": alone.identity(), "cpu_seconds": {}})
+    options = ["--out", tmp_path / "out", "--tables", 2, "--recipes", "default", "--treebanks", "en_gum", "--dry-run"]
+    assert "1 of 1 jobs are still to do" in run("replicate", "--data", more, *options).stderr
 
 
 def test_the_chapter_4_grids_study_the_plain_orderer(data):
@@ -134,8 +139,19 @@ def test_cells_set_ours_beside_the_published_figure(unbroken):
     bleu, (low, high) = (result["test"]["en_gum"][key] for key in ("bleu", "interval"))
     tables = (unbroken / "tables.md").read_text(encoding="utf-8")
     assert f"| en_gum | 83.84 → {bleu:.2f} ({bleu - 83.84:+.2f}) [{low:.1f}, {high:.1f}] |" in tables
-    assert "- Not run, no train file: en_ewt." in tables
-    assert result.keys() == {"job", "version", "settings", "steps", "cpu_seconds", "dev", "test"}
+    assert "en_ewt |" not in tables
+    assert (result["kernels"], result["processor"]) == (kernels_in_use(), processor_kind())
+    assert result.keys() == {
+        "job",
+        "version",
+        "kernels",
+        "processor",
+        "settings",
+        "steps",
+        "cpu_seconds",
+        "dev",
+        "test",
+    }
     assert str(unbroken.parent) not in json.dumps(result)
 
 
@@ -255,7 +271,25 @@ def test_the_slurm_recipe_replaces_workers_before_their_wall_time(monkeypatch):
     assert slurm.return_value.__enter__.return_value.adapt.called
 
 
-@needs_data
+class RecordedFiles:
+    """An inventory of the files that the committed results were made from."""
+
+    def __init__(self):
+        self.files = {}
+        for path in (ROOT / "docs/results").rglob("*.json"):
+            job = read_json(path)["job"]
+            for source in (*job["train"], job["dev"], *job["tests"].values()):
+                for kind, file in (("ud", source["ud"]), (job["track"], source["official"])):
+                    if file:
+                        treebank, split = re.match(r"(\w+)-(?:ud-([a-z]+))?", file["path"]).groups("pred")
+                        self.files[kind, treebank, split] = DataFile(**file)
+
+    def find(self, *key):
+        return self.files.get(key)
+
+
 def test_the_documented_tables_are_those_of_the_committed_results():
-    rows = plan(DATA, ["all"], ["sr19-strict", "default", "sr19", "thesis"], [], [1, 2, 3], ROOT / "docs")
-    assert markdown(rows, ROOT / "docs") == (ROOT / "docs/tables.md").read_text(encoding="utf-8")
+    planner, docs = Planner(RecordedFiles(), [1, 2, 3]), ROOT / "docs"
+    rows = [row for table in TABLES for row in planner.rows(table, ["sr19-strict", "default", "sr19", "thesis"], [])]
+    assert {job.result_file(docs) for job in jobs_of(rows) if job.result(docs)} == set(docs.glob("results/**/*.json"))
+    assert markdown(rows, docs) == (docs / "tables.md").read_text(encoding="utf-8")

@@ -23,7 +23,9 @@ DEAF_TO = {
 @pytest.fixture
 def trained(train_file, dev_file, tmp_path):
     def train(changes=(), **options):
-        imsurreal.train(train_file, tmp_path / "m", dev_file, changes=SHORT | dict(changes), jobs=2, **options)
+        imsurreal.train(
+            train_file, tmp_path / "m", dev_file, changes=SHORT | dict(changes), jobs=2, lenient=True, **options
+        )
         return tmp_path / "m"
 
     return train
