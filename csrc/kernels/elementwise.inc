@@ -10,6 +10,7 @@ INLINED inline void for_each_vector(size_t count, Visit visit) {
     if (start < count) visit(start, Part(count - start));
 }
 
+// `function` must be a lambda with [=]. For one with [], GCC adds a plain function, and warns that it lacks vectors.
 template <class Function, class... Sources>
 INLINED inline void map(Target target, size_t count, Function function, Sources... sources) {
     for_each_vector(count, [=](size_t start, auto lanes) INLINED {
@@ -19,15 +20,15 @@ INLINED inline void map(Target target, size_t count, Function function, Sources.
 }
 
 INLINED inline void copy(Target target, const float* source, size_t count) {
-    map(target, count, [](Vector numbers) { return numbers; }, source);
+    map(target, count, [=](Vector numbers) { return numbers; }, source);
 }
 
 void add(Target target, const float* left, const float* right, size_t count) {
-    map(target, count, [](Vector one, Vector other) { return one + other; }, left, right);
+    map(target, count, [=](Vector one, Vector other) { return one + other; }, left, right);
 }
 
 void multiply(Target target, const float* left, const float* right, size_t count) {
-    map(target, count, [](Vector one, Vector other) { return one * other; }, left, right);
+    map(target, count, [=](Vector one, Vector other) { return one * other; }, left, right);
 }
 
 // exp(x) - 1, which keeps its precision near 0, for x between -87 and 87.
@@ -45,7 +46,7 @@ INLINED inline Vector exp_minus_one(Vector x) {
 }
 
 void tanh(Target target, const float* source, size_t count) {
-    const auto function = [](Vector x) INLINED {
+    const auto function = [=](Vector x) INLINED {
         const Vector grown = exp_minus_one(clamped(x + x, 20));
         return grown / (grown + repeated(2));
     };
@@ -53,16 +54,17 @@ void tanh(Target target, const float* source, size_t count) {
 }
 
 void logistic(Target target, const float* source, size_t count) {
-    const auto function = [](Vector x) INLINED { return repeated(1) / (exp_minus_one(clamped(-x, 80)) + repeated(2)); };
+    const auto function = [=](Vector x)
+                              INLINED { return repeated(1) / (exp_minus_one(clamped(-x, 80)) + repeated(2)); };
     map(target, count, function, source);
 }
 
 void through_tanh(Target target, const float* value, const float* slope, size_t count) {
-    map(target, count, [](Vector y, Vector above) { return multiply_add(-y, y, repeated(1)) * above; }, value, slope);
+    map(target, count, [=](Vector y, Vector above) { return multiply_add(-y, y, repeated(1)) * above; }, value, slope);
 }
 
 void through_logistic(Target target, const float* value, const float* slope, size_t count) {
-    map(target, count, [](Vector y, Vector above) { return (repeated(1) - y) * y * above; }, value, slope);
+    map(target, count, [=](Vector y, Vector above) { return (repeated(1) - y) * y * above; }, value, slope);
 }
 
 void gather(float* target, const float* source, const unsigned* picks, size_t count, size_t size) {

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -25,6 +26,14 @@ constexpr Build KNOWN_BUILDS[] = {
     {"02dd4e5590caa7877a4fa6047bb962de264d57cc", 32},  // for Python 3.14
 };
 
+// Their Python modules.
+constexpr const char* KNOWN_BINDINGS[] = {
+    "83f332e1590fd7176e9a3842fd911b354f31c88d",  // 3.11
+    "22f0116bf6cf6d8f1d34af612de9ec19cf2add3f",  // 3.12
+    "05634ab5eaf20389ea991a339cd553a9c3bda400",  // 3.13
+    "f808ddab351eac73669ac0f21ea01b65d586ab34",  // 3.14
+};
+
 // In the order of Kind.
 constexpr const char* NODE_CLASSES[] = {
     "PickBatchElements", "CwiseMultiply",      "CwiseSum",      "Tanh",
@@ -32,6 +41,11 @@ constexpr const char* NODE_CLASSES[] = {
     "LookupNode",        "ConcatenateToBatch", "Concatenate",   "Sum",
 };
 static_assert(std::size(NODE_CLASSES) == static_cast<size_t>(Kind::OTHER));
+
+constexpr char ADD_INPUT[] = "_ZN5dynet16ComputationGraph9add_inputERKNS_3DimERKSt6vectorIfSaIfEEPNS_6DeviceE";
+constexpr char ADD_LOOKUP[] = "_ZN5dynet16ComputationGraph10add_lookupENS_15LookupParameterERKSt6vectorIjSaIjEE";
+constexpr char ADD_FIXED_LOOKUP[] =
+    "_ZN5dynet16ComputationGraph16add_const_lookupENS_15LookupParameterERKSt6vectorIjSaIjEE";
 
 std::string build_id(const dl_phdr_info& object) {
     const auto padded = [](size_t bytes) { return (bytes + 3) / 4 * 4; };
@@ -55,23 +69,18 @@ std::string build_id(const dl_phdr_info& object) {
     return "";
 }
 
-struct Loaded {
-    const char* path = nullptr;
-    const Build* build = nullptr;
-};
-
-Loaded find_known_build() {
-    const auto visit = [](dl_phdr_info* object, size_t, void* found) {
-        if (!std::strstr(object->dlpi_name, "libdynet")) return 0;
-        const std::string id = build_id(*object);
-        for (const Build& build : KNOWN_BUILDS) {
-            if (id == build.id) *static_cast<Loaded*>(found) = {object->dlpi_name, &build};
-        }
-        return 0;
+// The path of the loaded library that has this build ID, or null.
+const char* loaded_path(const char* id) {
+    struct Search {
+        const char *id, *path;
+    } search = {id, nullptr};
+    const auto visit = [](dl_phdr_info* object, size_t, void* state) -> int {
+        auto& search = *static_cast<Search*>(state);
+        if (std::strstr(object->dlpi_name, "dynet") && build_id(*object) == search.id) search.path = object->dlpi_name;
+        return search.path != nullptr;
     };
-    Loaded found;
-    dl_iterate_phdr(visit, &found);
-    return found;
+    dl_iterate_phdr(visit, &search);
+    return search.path;
 }
 
 // The table that objects of a class point to. Two words of type information come before it.
@@ -96,11 +105,11 @@ bool find(void* handle, const char* owner, int position, const char* symbol, Slo
     return *slot.place == slot.stock;
 }
 
-bool find_everything() {
-    const Loaded loaded = find_known_build();
-    void* handle = loaded.build ? dlopen(loaded.path, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+bool open_build(const Build& build) {
+    const char* path = loaded_path(build.id);
+    void* handle = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
     if (!handle) return false;
-    library.name_bytes = loaded.build->name_bytes;
+    library.name_bytes = build.name_bytes;
     for (size_t kind = 0; kind < std::size(NODE_CLASSES); ++kind) {
         library.node_classes[kind] = virtual_functions(handle, NODE_CLASSES[kind]);
         if (!library.node_classes[kind]) return false;
@@ -109,19 +118,26 @@ bool find_everything() {
     return find(handle, executor, 8, "_ZN5dynet21SimpleExecutionEngine19incremental_forwardEj", library.forward) &&
            find(handle, executor, 12, "_ZN5dynet21SimpleExecutionEngine8backwardEjb", library.backward) &&
            find(handle, "AdamTrainer", 2, "_ZN5dynet7Trainer6updateEv", library.update) &&
+           find(handle, "CPUAllocator", 2, "_ZN5dynet12CPUAllocator6mallocEm", library.reserve) &&
            find(handle, "_ZN5dynet17AlignedMemoryPool8allocateEm", library.allocate) &&
            find(handle, "_ZN5dynet17AlignedMemoryPool4freeEv", library.release) &&
            find(handle, "_ZN5dynet19ParameterCollection11get_storageEv", library.contents) &&
            find(handle, "_ZNK5dynet9Parameter20current_weight_decayEv", library.dense_scale) &&
-           find(handle, "_ZNK5dynet15LookupParameter20current_weight_decayEv", library.table_scale);
+           find(handle, "_ZNK5dynet15LookupParameter20current_weight_decayEv", library.table_scale) &&
+           find(handle, "_ZN5dynet14default_deviceE", library.processor) &&
+           find(handle, "_ZN5dynet16ComputationGraph9get_valueEj", library.value) &&
+           find(handle, ADD_INPUT, library.add_input) && find(handle, ADD_LOOKUP, library.add_lookup) &&
+           find(handle, ADD_FIXED_LOOKUP, library.add_fixed_lookup);
 }
 
 }  // namespace
 
 bool open_library() {
-    static const bool found = find_everything();
+    static const bool found = std::any_of(std::begin(KNOWN_BUILDS), std::end(KNOWN_BUILDS), open_build);
     return found;
 }
+
+bool has_known_binding() { return std::any_of(std::begin(KNOWN_BINDINGS), std::end(KNOWN_BINDINGS), loaded_path); }
 
 bool overwrite(void** place, void* function) {
     // In every known build the loader has made these tables read-only, and they are left so.

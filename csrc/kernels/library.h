@@ -36,18 +36,28 @@ struct Library {
     Slot<const Tensor&(Executor&, unsigned last)> forward;
     Slot<void(Executor&, unsigned last, bool full)> backward;
     Slot<void(Adam&)> update;
+    Slot<void*(void* allocator, size_t bytes)> reserve;
 
     void* (*allocate)(Pool*, size_t bytes);
     void (*release)(Pool*);
     CollectionContents& (*contents)(Collection*);
     float (*dense_scale)(const DenseHandle&);  // 1 unless the weights decay
     float (*table_scale)(const TableHandle&);
+
+    Device** processor;
+    const Tensor& (*value)(Graph*, unsigned index);
+    unsigned (*add_input)(Graph*, const Shape&, const std::vector<float>&, Device*);
+    unsigned (*add_lookup)(Graph*, TableHandle, const Indices&);
+    unsigned (*add_fixed_lookup)(Graph*, TableHandle, const Indices&);
 };
 
 extern Library library;
 
 // Fills `library`. False unless DyNet is loaded and is a build whose layout has been checked.
 bool open_library();
+
+// Whether DyNet's Python module is such a build too.
+bool has_known_binding();
 
 // False if the system forbids the change.
 bool overwrite(void** place, void* function);

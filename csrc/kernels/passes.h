@@ -1,4 +1,4 @@
-// What replaces three of DyNet's virtual functions. Each keeps DyNet's own records up to date, and leaves to
+// What replaces four of DyNet's virtual functions. Each keeps DyNet's own records up to date, and leaves to
 // DyNet whatever it has no kernel for.
 #pragma once
 
@@ -14,5 +14,8 @@ void run_backward(Executor& executor, unsigned last, bool full);
 
 // Clips the gradient, takes a step and clears the gradient.
 void run_adam(Adam& adam);
+
+// Memory for a pool, which `free` releases.
+void* reserve_memory(void* allocator, size_t bytes);
 
 }  // namespace kernels

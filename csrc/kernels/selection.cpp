@@ -28,11 +28,12 @@ bool use(const std::string& name) {
     if (can_use(name)) {
         arithmetic = supported(name);
         if (redirect(library.backward, run_backward) && redirect(library.forward, run_forward) &&
-            redirect(library.update, run_adam)) {
+            redirect(library.update, run_adam) && redirect(library.reserve, reserve_memory)) {
             return true;
         }
     }
     if (arithmetic) {
+        redirect(library.reserve, library.reserve.stock);
         redirect(library.update, library.update.stock);
         redirect(library.forward, library.forward.stock);
         redirect(library.backward, library.backward.stock);

@@ -11,6 +11,7 @@ from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple
 from unicodedata import normalize
 
+from imsurreal.nn.crossing import constant, look_up
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import (
     BLOCKED,
@@ -23,7 +24,6 @@ from imsurreal.nn.layers import (
     cross_entropy,
     join,
     membership,
-    recut,
     take,
 )
 from imsurreal.nn.training_mode import TrainingMode
@@ -124,7 +124,7 @@ class AttendingDecoder(ABC):
         """So that decoding ends whatever the network says."""
 
     def _embed(self, characters: Iterable[str]) -> dy.Expression:
-        return dy.lookup_batch(self._table, [self._numbers.get(character, _UNKNOWN) for character in characters])
+        return look_up(self._table, [self._numbers.get(character, _UNKNOWN) for character in characters])
 
     def _begin(self, contexts: dy.Expression, sources: Sequence[str]) -> tuple[_Live, dy.Expression]:
         """The state before the first step, and a 0/1 column for each place of the pointer."""
@@ -137,7 +137,7 @@ class AttendingDecoder(ABC):
         gates = self._context(contexts)
         state = self._decoder.step(gates + self._decoder.project(self._start), None)
         characters = dy.reshape(padded, (self._size, places), len(sources))
-        live = _Live(characters, recut(dy.inputVector(padding), places), gates, *state)
+        live = _Live(characters, constant(padding, places), gates, *state)
         return live, membership(list(range(places)), places)
 
     def _step(self, live: _Live, one_hot: dy.Expression, spellings: Sequence[_Spelling]) -> _Live:

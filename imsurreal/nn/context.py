@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from imsurreal.nn.encoder import Encoder
 from imsurreal.nn.engine import dy
 from imsurreal.nn.features import CACHED_WORDS, letter_kind, shape, word_tables
 from imsurreal.nn.indices import distances, distinct, head_places, repeats, slot_columns, windows
 from imsurreal.nn.layers import BiLSTM, Linear, join, side_by_side, take
+from imsurreal.nn.memo import Memo
 from imsurreal.nn.projection import Projection
 from imsurreal.nn.training_mode import TrainingMode, drop
 from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
@@ -38,9 +39,18 @@ def context_tables(treebanks: Sequence[Sequence[Draft]], settings: Settings) -> 
     counts: Counter[str] = Counter()
     if settings.context == "window":
         for token, count in Counter(t for drafts in treebanks for draft in drafts for t in draft.tokens).items():
-            counts.update(dict.fromkeys(_spelling(token, whole=whole), count))
+            for feature in _spelling(token, whole=whole):
+                counts[feature] += count
     tables["spellings"] = list(choose_vocabulary(counts, _FORM_MIN_COUNT, settings.max_vocab))
     return tables
+
+
+class _Plan(NamedTuple):
+    """The lists from which a draft's windows are built."""
+
+    order: list[int]  # each token's first word
+    slots: list[list[int]]  # each token's embeddings
+    picks: list[int]  # each token's window, end to end
 
 
 class ContextEncoder:
@@ -65,17 +75,24 @@ class ContextEncoder:
             weights.rows["spellings"] = vocabulary
             self._outside = weights.vector("outside", inputs, 0.1)
             self._window = Linear(weights, "window", _WINDOW * inputs, self.size)
+            self._kept_plan = Memo(self._plan)  # some stages train on the same drafts in every epoch
 
     def __call__(self, draft: Draft, training: TrainingMode | None) -> dy.Expression:
-        order, words = draft.first_words, self._encoder(draft.tree, training)
-        if self._lstm is not None and self._projection is not None:
+        words = self._encoder(draft.tree, training)
+        if self._lstm is None:
+            order, slots, picks = self._plan(draft) if training is None else self._kept_plan(draft)
+            return drop(self._windowed(take(words, order), slots, picks), training)
+        order = draft.first_words
+        if self._projection is not None:
             words = self._projection(words)
             return drop(take(words, order) + self._lstm(words, [order]), training)
-        if self._lstm is not None:
-            return drop(self._lstm(words, [order]), training)
-        tokens, heads = draft.tokens, head_places(order, draft.tree.heads)
+        return drop(self._lstm(words, [order]), training)
+
+    def _plan(self, draft: Draft) -> _Plan:
+        order, tokens = draft.first_words, draft.tokens
+        heads = head_places(order, draft.tree.heads)
         slots = slot_columns(list(map(self._numbers, tokens))) + self._placed(tokens, heads)
-        return drop(self._windowed(take(words, order), slots, windows(range(len(order)), heads)), training)
+        return _Plan(order, slots, windows(range(len(order)), heads))
 
     def at(self, draft: Draft, places: list[int], training: TrainingMode | None = None) -> dy.Expression:
         """The columns of a few tokens. Only the tokens in their windows are looked at."""

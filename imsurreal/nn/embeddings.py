@@ -4,6 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from imsurreal.nn.crossing import constant, look_up, write_rows
 from imsurreal.nn.engine import dy
 from imsurreal.nn.indices import end_to_end, newly_marked
 
@@ -23,8 +24,8 @@ class Embeddings:
         """(size, rows)."""
         if self._table is None and self._values is not None and len(rows) <= self._loose_rows:
             self._loose_rows -= len(rows)
-            return dy.reshape(dy.inputVector(self._values[rows].ravel().tolist()), (self.size,), len(rows))
-        return dy.lookup_batch(self._with_rows(rows), rows)
+            return constant(self._values[rows], self.size)
+        return look_up(self._with_rows(rows), rows)
 
     def summed(self, slots: list[list[int]]) -> dy.Expression:
         """For each column, the sum of the rows that the slots give it."""
@@ -40,7 +41,6 @@ class Embeddings:
     def _with_rows(self, rows: list[int]) -> dy.LookupParameters:
         if self._table is None:
             self._table = self._collection.add_lookup_parameters((len(self._loaded), self.size), init=0)
-        if self._values is not None:
-            for row in newly_marked(rows, self._loaded):
-                self._table.init_row(row, self._values[row].tolist())  # lists cross faster than arrays do
+        if self._values is not None and (new := newly_marked(rows, self._loaded)):
+            write_rows(self._table, new, self._values)
         return self._table

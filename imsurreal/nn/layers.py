@@ -14,6 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from imsurreal.nn.crossing import as_array as as_array
+from imsurreal.nn.crossing import constant
 from imsurreal.nn.engine import dy, kernels_in_use
 from imsurreal.nn.indices import distinct, owner_cells
 from imsurreal.nn.training_mode import TrainingMode, drop
@@ -62,15 +64,9 @@ def inner_products(left: dy.Expression, right: dy.Expression) -> dy.Expression:
     return dy.reshape(dy.reshape(right, (1, size), count) * as_factor(left), (column_count(left),), count)
 
 
-def as_array(expression: dy.Expression) -> NDArray[np.float32]:
-    """The values, column after column, as a flat array."""
-    values = expression.vec_value()
-    return np.fromiter(values, np.float32, len(values))
-
-
 def with_gradient(values: dy.Expression, gradient: NDArray[np.float32]) -> dy.Expression:
     """A stand-in for a loss that compiled code has worked out: it has the same gradient with respect to `values`."""
-    return dy.dot_product(dy.reshape(values, (gradient.size,)), dy.inputVector(gradient.ravel().tolist()))
+    return dy.dot_product(dy.reshape(values, (gradient.size,)), constant(gradient, gradient.size))
 
 
 def grouped_softmax(scores: NDArray[np.float32], firsts: list[int], sizes: list[int]) -> NDArray[np.float32]:
@@ -97,7 +93,7 @@ def side_by_side(columns: dy.Expression, picks: list[int], group: int) -> dy.Exp
 
 def membership(owners: list[int], count: int) -> dy.Expression:
     """A 0/1 matrix (len(owners), count): `as_factor(columns) * membership` sums the columns that share an owner."""
-    return dy.reshape(dy.inputVector(owner_cells(owners, count)), (len(owners),), count)
+    return constant(owner_cells(owners, count), len(owners))
 
 
 def attend(values: dy.Expression, energies: dy.Expression, members: dy.Expression) -> dy.Expression:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from imsurreal.nn.attending import AttendingDecoder, PointerEditor, character_tables
+from imsurreal.nn.crossing import look_up
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import (
     LSTM,
@@ -87,7 +88,7 @@ class TagSpeller(_Speller):
             for start in range(first, first + len(source) + 1):
                 picks += range(start, start + span)
             owners += [owner] * (len(source) + 1)
-        around = self._around(side_by_side(dy.lookup_batch(self._table, ids), picks, span))
+        around = self._around(side_by_side(look_up(self._table, ids), picks, span))
         hidden = dy.tanh(around + take(self._context(contexts), owners))
         return self._output(drop(dy.tanh(self._hidden(hidden)) + hidden, training))
 
@@ -139,13 +140,13 @@ class StepSpeller(_Speller):
         ids = [letter for source in sources for letter in (*self._letter_ids(source), _OUTSIDE)]
         starts = [0, *accumulate(len(source) + 1 for source in sources)]
         sequences = [range(start, end) for start, end in pairwise(starts)]
-        letters = dy.lookup_batch(self._table, ids)
+        letters = look_up(self._table, ids)
         return letters + self._reader(letters, sequences), self._context(contexts), starts[:-1]
 
     def _inputs(
         self, letters: dy.Expression, words: dy.Expression, pointers: list[int], owners: list[int], last: list[int]
     ) -> dy.Expression:
-        previous = dy.lookup_batch(self._previous, last)
+        previous = look_up(self._previous, last)
         return dy.concatenate([take(letters, pointers), take(words, owners), previous])
 
     def loss(

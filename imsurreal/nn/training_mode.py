@@ -4,6 +4,9 @@ import random
 
 import numpy as np
 
+from imsurreal.nn.crossing import look_up
+from imsurreal.nn.draws import choices
+from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
 
 _MASKS = 1024
@@ -24,9 +27,9 @@ class TrainingMode:
         (size,), count = columns.dim()
         if size not in self._masks:
             kept = np.random.default_rng(size).random((_MASKS, size)) >= self._dropout
-            self._masks[size] = self._collection.lookup_parameters_from_numpy(kept / (1 - self._dropout))
-        picked = self.random.choices(range(_MASKS), k=count)
-        return dy.cmult(columns, dy.lookup_batch(self._masks[size], picked, update=False))
+            self._masks[size] = Embeddings(self._collection, kept / (1 - self._dropout)).load_all()
+        picked = choices(self.random.random, _MASKS, count)
+        return dy.cmult(columns, look_up(self._masks[size], picked, trained=False))
 
 
 def drop(columns: dy.Expression, training: TrainingMode | None) -> dy.Expression:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from imsurreal.nn.crossing import read_weight, write_weight
 from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
 
@@ -57,7 +58,7 @@ class Weights:
 
     def _dense(self, name: str, values: NDArray[Any]) -> dy.Parameters:
         parameter = self.parameters[name] = self.collection.add_parameters(values.shape, init=0)
-        parameter.set_value(values.astype(np.float32, copy=False))
+        write_weight(parameter, values)
         return parameter
 
     def _values(
@@ -73,7 +74,4 @@ class Weights:
 
     def arrays(self) -> dict[str, NDArray[np.float32]]:
         self.load_all()
-        return {
-            name: np.ascontiguousarray(parameter.as_array(), np.float32).reshape(parameter.shape())
-            for name, parameter in self.parameters.items()
-        }
+        return {name: read_weight(parameter) for name, parameter in self.parameters.items()}

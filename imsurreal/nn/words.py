@@ -7,10 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
+from imsurreal.nn.draws import hide_words
 from imsurreal.nn.engine import dy
 from imsurreal.nn.features import CACHED_WORDS, Describer
 from imsurreal.nn.indices import slot_columns
 from imsurreal.nn.layers import LSTM, BiLSTM, recut, take
+from imsurreal.nn.memo import Memo
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.vocabulary import Vocabulary
 from imsurreal.nn.weights import Weights
@@ -41,6 +43,7 @@ class WordEncoder:
         self._of_tags = lru_cache(CACHED_WORDS)(self._look_up_tags)
         self._of_morphs = lru_cache(CACHED_WORDS)(lambda word: self._sequence(self._known_tags(word)[1]))
         self._of_letters = lru_cache(CACHED_WORDS)(lambda word: self._sequence(self._describe.letters(word.lemma)))
+        self._kept_slots = Memo(self._slots)
         self._tags_only = set(features) <= {"upos", "label"}  # then far fewer words differ
 
         fields = [slot.partition("=")[0] for slot in self._describe(Word("_")).slots]
@@ -84,6 +87,18 @@ class WordEncoder:
 
     def slot_ids(self, tree: Tree, training: TrainingMode | None, only: list[int] | None = None) -> list[list[int]]:
         """For each slot, the embedding that each word puts in it; or `only` these words."""
+        described = self._kept_slots(tree) if training is not None and only is None else self._slots(tree, only)
+        slots, of_sizes = list(described[0]), described[1]
+        if training is not None:
+            self._hide(slots, training)
+        slots += of_sizes
+        count = len(tree if only is None else only)
+        if self._treebanks:
+            slots.append([self._treebanks[training.treebank if training else 0]] * count)
+        return slots or [[0] * count]
+
+    def _slots(self, tree: Tree, only: list[int] | None = None) -> tuple[list[list[int]], list[list[int]]]:
+        """The slots of the words' own features, and that of their subtrees' sizes if it is used."""
         words = tree.words if only is None else [tree.words[number] for number in only]
         if self._tags_only:
             slots = slot_columns([self._of_tags(word.upos, "_", (), word.relation) for word in words])
@@ -91,24 +106,18 @@ class WordEncoder:
             lemmas, *tags, _ = zip(*words)
             of_lemmas, of_tags = list(map(self._of_lemma, lemmas)), list(map(self._of_tags, *tags))
             slots = self._describe.in_slot_order(slot_columns(of_lemmas), slot_columns(of_tags))
-        if training is not None:
-            self._hide(slots, training)
-        if self._size_ids:
-            sizes, ids = tree.sizes(), self._size_ids
-            sizes = sizes if only is None else [sizes[number] for number in only]
-            slots.append([ids[size] if size < len(ids) else ids[-1] for size in sizes])
-        if self._treebanks:
-            slots.append([self._treebanks[training.treebank if training else 0]] * len(words))
-        return slots or [[0] * len(words)]
+        if not self._size_ids:
+            return slots, []
+        sizes, ids = tree.sizes(), self._size_ids
+        sizes = sizes if only is None else [sizes[number] for number in only]
+        return slots, [[ids[size] if size < len(ids) else ids[-1] for size in sizes]]
 
     def _hide(self, slots: list[list[int]], training: TrainingMode) -> None:
+        """Replaces slots, and changes none in place: they are kept for the next epoch."""
         settings, chance = self._settings, training.random.random
         if self._has_lemma:
-            unknown, rare, counts = self._vocabulary["lemma"], settings.rare_dropout, self._counts
-            slots[0] = [
-                unknown if chance() < settings.word_dropout + rare / (rare + (counts[lemma] or 1)) else lemma
-                for lemma in slots[0]
-            ]
+            unknown, counts = self._vocabulary["lemma"], self._counts
+            slots[0] = hide_words(chance, slots[0], unknown, counts, settings.word_dropout, settings.rare_dropout)
         if self._xpos_slot is not None and chance() < settings.bare_share:
             slots[self._xpos_slot] = [self._vocabulary["xpos=_"]] * len(slots[0])
         if settings.habit_share and chance() < settings.habit_share:

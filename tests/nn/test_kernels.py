@@ -1,4 +1,7 @@
-"""The kernels of csrc/kernels/ against DyNet's own arithmetic: values, gradients and Adam's steps."""
+"""The kernels of csrc/kernels/ against DyNet's own arithmetic: values, gradients and Adam's steps.
+
+The shortcuts that go with them must change no number at all.
+"""
 
 import itertools
 import math
@@ -6,13 +9,18 @@ import os
 import platform
 import subprocess
 import sys
+import weakref
+from random import Random
 
 import numpy as np
 import pytest
 
 from imsurreal.errors import SettingError
+from imsurreal.nn import crossing
+from imsurreal.nn.draws import choices, hide_words
 from imsurreal.nn.engine import KERNELS, available_kernels, dy, kernels_in_use, use_kernels
 from imsurreal.nn.layers import LSTM, BiLSTM, as_array, cross_entropy, join, take, with_gradient
+from imsurreal.nn.memo import Memo
 from imsurreal.nn.optimizer import Optimizer
 from imsurreal.nn.processor import processor_kind
 from imsurreal.nn.weights import Weights
@@ -71,12 +79,13 @@ def python(code, kernels):
 @pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="they are for x86-64 Linux")
 def test_the_kernels_are_built_and_know_the_pinned_dynet():
     assert "avx2" in available_kernels()
+    assert python("from imsurreal.nn import crossing; print(crossing._DIRECT)", "avx2").stdout.strip() == "True"
 
 
 # Around the edges of a vector, of a tile, and of the depth that is summed at a time.
 @pytest.mark.parametrize("rows", [1, 3, 8, 17, 48, 64, 151])
 def test_a_weight_times_columns(kernels, rows):
-    for depth, count in itertools.product([1, 5, 16, 37, 261], [1, 2, 3, 4, 5, 6, 7, 13, 25]):
+    for depth, count in itertools.product([1, 5, 16, 37, 261], [1, 2, 3, 4, 5, 6, 7, 13, 131]):
         assert_operation(kernels, lambda left, right: left * right, ((rows, depth), None), ((depth,), count))
 
 
@@ -212,6 +221,77 @@ def test_faults_are_reported_as_dynet_reports_them(kernels):
         dy.renew_cg()
         with pytest.raises((ValueError, RuntimeError), match=message):
             fault()
+
+
+@pytest.fixture(params=[False, True], ids=["through DyNet", "directly"])
+def _either_way(request, monkeypatch):
+    if request.param and not crossing._DIRECT:
+        pytest.skip("numbers cannot cross directly here")
+    monkeypatch.setattr(crossing, "_DIRECT", request.param)
+    dy.renew_cg()
+
+
+@pytest.mark.usefixtures("_either_way")
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
+def test_numbers_cross_unchanged(kind):
+    numbers = np.random.default_rng(5).normal(size=(4, 3)).astype(kind)
+    expected, collection = numbers.astype(np.float32), dy.ParameterCollection()
+    for given in (numbers, np.asfortranarray(numbers), numbers.ravel().tolist()):
+        columns = crossing.constant(given, 3)
+        assert columns.dim() == ((3,), 4)
+        assert columns.vec_value() == as_array(columns).tolist() == expected.ravel().tolist()
+
+    matrix = collection.add_parameters((4, 3))
+    crossing.write_weight(matrix, numbers)
+    copy = crossing.read_weight(matrix)
+    assert np.array_equal(matrix.as_array(), expected)
+    assert np.array_equal(as_array(matrix), expected.T.ravel())
+    matrix.zero()
+    assert np.array_equal(copy, expected)
+
+    table = collection.add_lookup_parameters((4, 3), init=0)
+    crossing.write_rows(table, [3, 1], numbers)
+    assert np.array_equal(crossing.read_weight(table), expected * [[0], [1], [0], [1]])
+    rows = crossing.look_up(table, [1, 3]) + crossing.look_up(table, [3, 3], trained=False)
+    assert np.array_equal(as_array(rows), (expected[[1, 3]] + expected[3]).ravel())
+    dy.sum_batches(dy.sum_elems(rows)).backward()
+    assert np.array(table.grad_as_array()).sum(axis=1).tolist() == [0, 3, 0, 3]
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_what_cannot_cross_is_refused():
+    stale, table = dy.ones(2), Weights(1).embeddings("table", 3, 4)
+    dy.renew_cg()
+    with pytest.raises(RuntimeError, match="Stale"):
+        as_array(stale)
+    with pytest.raises(ValueError):
+        crossing.constant([1.0, 2.0, 3.0], 2)
+    with pytest.raises(ValueError, match="Out-of-bounds"):
+        as_array(crossing.look_up(table, [3]))
+    with pytest.raises(OverflowError):
+        crossing.look_up(table, [-1])
+    with pytest.raises(TypeError):
+        crossing.look_up(dy.ones(2), [0])
+
+
+def test_compiled_draws_are_pythons():
+    assert choices(Random(1).random, 1024, 500) == Random(1).choices(range(1024), k=500)
+    words, counts, chance = [0, 1, 2] * 100, [0, 1, 30], Random(2).random
+    expected = [9 if chance() < 0.1 + 2 / (2 + (counts[word] or 1)) else word for word in words]
+    assert hide_words(Random(2).random, words, 9, counts, 0.1, 2.0) == expected
+    with pytest.raises(ValueError, match="no such word"):
+        hide_words(chance, [3], 9, counts, 0.1, 2.0)
+
+
+def test_a_memo_keeps_only_what_is_held_elsewhere():
+    kept, dropped = {1}, {2}
+    memo, witness = Memo(list), weakref.ref(dropped)
+    first = memo(kept)
+    memo(dropped)
+    del dropped
+    assert all(memo({number}) == [number] for number in range(500))
+    assert memo(kept) is first
+    assert witness() is None
 
 
 @pytest.mark.parametrize("wanted", ["", *available_kernels()])

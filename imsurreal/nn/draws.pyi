@@ -1,0 +1,6 @@
+from collections.abc import Callable
+
+def choices(chance: Callable[[], float], limit: int, count: int) -> list[int]: ...
+def hide_words(
+    chance: Callable[[], float], words: list[int], unknown: int, counts: list[int], dropout: float, rare: float
+) -> list[int]: ...
