@@ -13,6 +13,7 @@ from imsurreal.version import VERSION
 if TYPE_CHECKING:
     from imsurreal.errors import InputError, SettingError
     from imsurreal.formats.writer import to_token_list
+    from imsurreal.inputs.edited_copy import edit
     from imsurreal.inputs.reader import read
     from imsurreal.realizer.ensemble import Ensemble
     from imsurreal.realizer.loading import load, load_ensemble
@@ -34,6 +35,7 @@ __all__ = [
     "Tree",
     "Word",
     "build_tree",
+    "edit",
     "load",
     "load_ensemble",
     "read",
@@ -45,6 +47,7 @@ __all__ = [
 _HOMES = {
     "errors": ("InputError", "SettingError"),
     "formats.writer": ("to_token_list",),
+    "inputs.edited_copy": ("edit",),
     "inputs.reader": ("read",),
     "realizer.ensemble": ("Ensemble",),
     "realizer.loading": ("load", "load_ensemble"),

@@ -8,6 +8,7 @@ from imsurreal.errors import InputError
 from imsurreal.formats.columns import FORM, LEMMA, MISC
 from imsurreal.formats.features import check_feature
 from imsurreal.grammar.following import followers, with_features
+from imsurreal.inputs.changes import names_set
 from imsurreal.inputs.keep import IN_ROW_ORDER, Keep, content_pins, given_forms, opening_word
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.languages.base import Language
@@ -42,7 +43,7 @@ class Edit:
 
         self.tree, edited, former = given, frozenset[int](), dict[int, Word]()
         if Keep.ORDER in keep or Keep.FORMS in keep:
-            edited = frozenset(word for word, row in self.rows.items() if row[FORM] == "_" != row[LEMMA])
+            edited = frozenset(word for word, row in self.rows.items() if _is_edited(row))
             for row in (row for row, word in enumerate(numbers) if word in edited):
                 _check_features(sentence, row, known_features)
             self.tree, former = _followed(given, edited, language)
@@ -78,6 +79,10 @@ class Edit:
             for left, right in pairs
             if left not in inner and (right not in free or left in free)
         }
+
+
+def _is_edited(row: list[str]) -> bool:
+    return row[FORM] == "_" != row[LEMMA] or names_set(row[MISC]) is not None
 
 
 def _check_features(sentence: Sentence, row: int, known: Collection[str]) -> None:

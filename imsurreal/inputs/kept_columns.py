@@ -1,6 +1,6 @@
 """An edited sentence as CoNLL-U, with those of its input's columns that still hold, under the new IDs."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from imsurreal.formats.renumbering import (
     renumbered_deps,
 )
 from imsurreal.formats.writer import to_token_list
+from imsurreal.inputs.changes import EDITED
 from imsurreal.inputs.edit import FREE, Edit
 from imsurreal.syntax.draft import Draft
 
@@ -54,7 +55,7 @@ def edited_token_list(edit: Edit, draft: Draft, number: int) -> "TokenList":
     return tokens
 
 
-def _empty_node(row: list[str], stale: Container[str], ids: Ids) -> list[str]:
+def _empty_node(row: list[str], stale: Collection[str], ids: Ids) -> list[str]:
     misc = "|".join(_still_true(row, stale, ids)) or "_"
     return [ids[row[ID]], *row[FORM:DEPS], renumbered_deps(row[DEPS], ids), misc]
 
@@ -70,8 +71,8 @@ def _gaps(edit: Edit) -> dict[tuple[int, int] | int, list[str]]:
     }
 
 
-def _still_true(row: list[str], stale: Container[str], ids: Ids) -> list[str]:
-    pairs = [pair for pair in attributes(row[MISC]) if pair != FREE and name_of(pair) not in stale]
+def _still_true(row: list[str], stale: Collection[str], ids: Ids) -> list[str]:
+    pairs = [pair for pair in attributes(row[MISC]) if pair != FREE and name_of(pair) not in (*stale, EDITED)]
     return [renumbered_attribute(pair, ids) for pair in pairs]
 
 

@@ -5,7 +5,10 @@ from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from imsurreal.errors import InputError
+from imsurreal.inputs.changes import marked
 from imsurreal.inputs.detection import Format
+from imsurreal.languages import language_rules
+from imsurreal.syntax.features import by_name, split_features
 
 Fields = dict[str, object]
 
@@ -43,6 +46,15 @@ def sentences_of(sources: Any) -> Iterable[Any]:
     return sources.sents if hasattr(type(sources), "sents") else sources
 
 
+def id_of(word: Any, sentence: Any) -> object:
+    """The ID of a spaCy token in its sentence, of a Stanza word or of a `conllu.Token`. Else it is an ID."""
+    if hasattr(word, "whitespace_"):
+        places = [getattr(token, "i", None) for token in sentence if not getattr(token, "text", "").isspace()]
+        return places.index(word.i) + 1 if word.i in places else None
+    found = word.get("id") if isinstance(word, dict) else getattr(word, "id", word)
+    return found[0] if isinstance(found, tuple) and len(found) == 1 else found
+
+
 def _not_one(source: str, count: int, sentences: str) -> InputError:
     return InputError(f"the {source} has {count} sentences, not one: use realize_all({sentences})")
 
@@ -77,6 +89,11 @@ def _read_spacy(span: Any) -> ParserOutput:
         for word, head in zip(words, heads)
     ]
     own_labels = doc.lang_ == "en" and _has_spacy_labels(words, doc)
+    for word, row in zip(words, rows) if own_labels else ():
+        morph = by_name(split_features(str(word.morph)))
+        features, names = language_rules("en").spacy_features(word.text, word.lemma_, word.tag_, morph)
+        if names:
+            row["feats"], row["misc"] = features, marked(str(row["misc"] or "_"), names)
     return ParserOutput(source, rows, {"text": " ".join(span.text.split())}, "spacy" if own_labels else "ud")
 
 

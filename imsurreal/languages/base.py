@@ -29,6 +29,7 @@ class Language:
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
     perfect_auxiliaries: ClassVar[frozenset[str]] = frozenset()  # after these, a participle ignores the subject
     mixed_gender: ClassVar[str] = "Masc"  # that conjuncts of several genders have, if one of them has it
+    plural_endings: ClassVar[tuple[str, ...]] = ()  # a parser may take a rare singular that ends so for a plural
     # The lemmas that the shared task's deep files treat unlike others of the same UD annotation, with spaces between.
     # The keys are "kept articles", "kept verbs", "complementizers", and the features that auxiliaries leave behind.
     deep_lemmas: ClassVar[Mapping[str, str]] = {}
@@ -77,6 +78,12 @@ class Language:
 
     def convert_spacy_parse(self, sentence: Sequence[Phrase]) -> None:
         """Turn the words, left to right, into UD, if spaCy's models of the language have a scheme of their own."""
+
+    def spacy_features(
+        self, form: str, lemma: str, tag: str, morph: Mapping[str, str]
+    ) -> tuple[Mapping[str, str], list[str]]:
+        """The features of a word in that scheme, and the names of those that were set by hand or by a new tag."""
+        return morph, []
 
     def in_full(self, word: Word, form: str) -> str:
         """The spelling of an attested word in formal text."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import Dictionary
+from imsurreal.inputs.changes import is_marked, mark_misfits
 from imsurreal.inputs.keep import Keep, Kept, blind, checked_keep, default_tree
 from imsurreal.inputs.negation import with_negation_words
 from imsurreal.inputs.parsers import sentences_of
@@ -186,6 +187,8 @@ class Realizer:
         if isinstance(source, Tree | Draft):
             raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
         sentence = source if isinstance(source, Sentence) else from_token_list(source)
+        if not isinstance(source, Sentence | list):
+            mark_misfits(sentence, lambda *pair: [name for _, stage in self.stages for name in stage.misfits(*pair)])
         return Edit(sentence, checked_keep(keep), language_rules(self.language), self._known_features)
 
     def admit(self, source: Source, keep: Kept = ()) -> Draft:
@@ -219,6 +222,8 @@ class Realizer:
         if isinstance(source, Sentence) and source.format != "ud":
             return source.draft
         sentence = source if isinstance(source, Sentence) else from_token_list(source)
+        if not keep and isinstance(source, list) and is_marked(sentence):  # as `edit` leaves it
+            return Draft(self.edit(sentence, (Keep.ORDER, Keep.FORMS)).tree)
         return Draft(sentence.tree if keep else default_tree(sentence))
 
     def obey(self, dictionary: Dictionary) -> None:

@@ -16,6 +16,7 @@ from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import without_marks
 from imsurreal.syntax.tree import Track
+from imsurreal.syntax.word import Word
 
 Tables = dict[str, Any]  # vocabularies and lexicons, as JSON
 Treebanks = Sequence[Sequence[Reference]]  # the first is the one that the model should follow
@@ -91,6 +92,10 @@ class Stage(ABC):
     def obey(self, dictionary: Dictionary) -> bool:
         """Let a user's entries overrule the model from now on. It is False if the stage has no use for them."""
         return False
+
+    def misfits(self, word: Word, form: str) -> list[str]:
+        """The features, or "lemma", that no parser would have given this form, and that a user must have set."""
+        return []
 
     @classmethod
     def can_learn_from(cls, reference: Reference) -> bool:

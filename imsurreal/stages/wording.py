@@ -74,6 +74,9 @@ class Rewriter:
         respelled = language.respelled(self._draft, words, list(forms))
         for place, kept in enumerate(self._kept):
             after_change = place and (changed[place - 1] or self._new_gaps[place - 1])
+            is_pronoun = kept and not changed[place] and words[self._order[place]].upos == "PRON"
+            if is_pronoun and not _is_same_word(*map(language.lower, (forms[place], respelled[place]))):
+                continue  # its features may say less than its form does
             if changed[place] or before_change[place] or after_change:
                 forms[place] = respelled[place] if kept is None else styled_like(kept, respelled[place], language)
         return replace(inflected, forms=tuple(forms))
@@ -139,6 +142,12 @@ class Rewriter:
             if old is not None:
                 spaces[gap] = old
         return replace(draft, spaces=tuple(spaces))
+
+
+def _is_same_word(old: str, new: str) -> bool:
+    """Whether two spellings differ only by an elision or a link to a neighbour: *le*, *l'*; *il*, *-t-il*."""
+    old, new = ("".join(filter(str.isalpha, form)) for form in (old, new))
+    return old[:1] == new[:1] or old.endswith(new) or new.endswith(old)
 
 
 def _next_is_changed(forms: Sequence[str], changed: Sequence[bool], place: int) -> bool:

@@ -15,6 +15,7 @@ from imsurreal.errors import InputError
 from imsurreal.inputs.reader import from_token_list
 
 PAGE = (ROOT / "docs" / "parsers.md").read_text(encoding="utf-8")
+KEPT = ("order", "forms")
 FRENCH = conllu("""
     # text = Il va au marché.
     1 Il il PRON _ Number=Sing|Person=3 2 nsubj
@@ -145,6 +146,103 @@ def test_stanza_objects_that_are_not_one_tree_are_refused(document):
     document.sentences = document.sentences * 2
     with pytest.raises(InputError, match=r"has 2 sentences.*doc\.sentences"):
         from_token_list(document)
+
+
+def test_realize_all_takes_a_whole_document(document):
+    document.sentences = document.sentences * 2
+    texts = [each.text for each in imsurreal.load("fr").realize_all(document, keep=KEPT)]
+    assert texts == ["Il va au marché."] * 2
+
+
+@pytest.mark.parametrize(
+    ("word", "field", "value", "text"),
+    [
+        (4, "feats", "Gender=Masc|Number=Plur", "Il va aux marchés."),
+        (4, "lemma", "bureau", "Il va au bureau."),
+        (1, "feats", "Mood=Ind|Number=Sing|Person=3|Tense=Fut|VerbForm=Fin", "Il ira au marché."),
+        (1, "lemma", "courir", "Il court au marché."),
+    ],
+)
+def test_an_edited_stanza_word_takes_effect(document, word, field, value, text):
+    setattr(document.sentences[0].words[word], field, value)
+    assert imsurreal.load("fr").realize(document, keep=KEPT).text == text
+
+
+OTTER = [
+    ("This", "this", "DET", "DT", "Number=Sing|PronType=Dem", 2, "det"),
+    ("old", "old", "ADJ", "JJ", "Degree=Pos", 2, "amod"),
+    ("otter", "otter", "NOUN", "NN", "Number=Sing", 3, "nsubj"),
+    ("likes", "like", "VERB", "VBZ", "Number=Sing|Person=3|Tense=Pres|VerbForm=Fin", 3, "ROOT"),
+    ("a", "a", "DET", "DT", "Definite=Ind|PronType=Art", 5, "det"),
+    ("boat", "boat", "NOUN", "NN", "Number=Sing", 3, "dobj"),
+]
+
+
+def otter_doc():
+    tokens = [
+        Token(i=i, text=text, whitespace_=" ", lemma_=lemma, pos_=pos, tag_=tag, morph=morph, dep_=label)
+        for i, (text, lemma, pos, tag, morph, _, label) in enumerate(OTTER)
+    ]
+    for token, row in zip(tokens, OTTER):
+        token.head = tokens[row[5]]
+    return Span(tokens)
+
+
+@pytest.fixture(scope="module")
+def english():
+    return imsurreal.load("en")
+
+
+@pytest.mark.parametrize(
+    ("word", "changes", "text"),
+    [
+        (0, {}, "This old otter likes a boat"),
+        (2, {"morph": "Number=Plur"}, "These old otters like a boat"),
+        (2, {"tag_": "NNS"}, "These old otters like a boat"),
+        (2, {"tag_": "NNS", "morph": "Number=Plur"}, "These old otters like a boat"),
+        (5, {"lemma_": "island"}, "This old otter likes an island"),
+        (5, {"lemma_": "coat"}, "This old otter likes a coat"),
+        (3, {"tag_": "VBD"}, "This old otter liked a boat"),
+        (3, {"morph": "Tense=Past"}, "This old otter liked a boat"),
+        (1, {"tag_": "JJR"}, "This older otter likes a boat"),
+    ],
+)
+def test_an_edited_spacy_token_takes_effect(english, word, changes, text):
+    doc = otter_doc()
+    vars(doc.tokens[word]).update(changes)
+    assert english.realize(doc, keep=KEPT).text == text
+
+
+@pytest.mark.parametrize(("text", "lemma", "tag"), [("bote", "boat", "NN"), ("salami", "salami", "NNS")])
+def test_a_parsers_slip_is_no_edit(english, text, lemma, tag):
+    doc = otter_doc()
+    vars(doc.tokens[5]).update(text=text, lemma_=lemma, tag_=tag, morph=f"Number={'Sing' if tag == 'NN' else 'Plur'}")
+    assert english.realize(doc, keep=KEPT).text == f"This old otter likes a {text}"
+
+
+def test_edit_names_a_word_in_three_ways_and_leaves_the_doc_alone(english):
+    doc = otter_doc()
+    for word in ("boat", 6, doc.tokens[5]):
+        assert english.realize(imsurreal.edit(doc, word, Number="Plur")).text == "This old otter likes boats"
+    twice = imsurreal.edit(imsurreal.edit(doc, lemma="sink"), "old", lemma="young")
+    assert english.realize(twice).text == "This young otter sinks a boat"
+    assert english.realize(doc, keep=KEPT).text == "This old otter likes a boat"
+
+
+@pytest.mark.parametrize(
+    ("word", "features", "message"),
+    [("ship", {}, "no word 'ship'"), (9, {}, "no word 9"), ("boat", {"number": "plural"}, "did you mean Number=Plur")],
+)
+def test_edit_refuses_what_is_not_there(word, features, message):
+    with pytest.raises(InputError, match=message):
+        imsurreal.edit(otter_doc(), word, **features)
+
+
+def test_realize_all_takes_a_whole_doc(english):
+    spacy = pytest.importorskip("spacy")
+    words = ["Go", "home", "Sit", "down"]
+    doc = spacy.tokens.Doc(spacy.blank("en").vocab, words, heads=[0, 0, 2, 2], deps=["ROOT", "advmod"] * 2)
+    assert [each.text for each in english.realize_all(doc, keep=KEPT)] == ["Go home", "Sit down"]
 
 
 def example(language):

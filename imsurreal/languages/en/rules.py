@@ -1,6 +1,6 @@
 """English spellings that hang on a neighbour: *a* and *an*, the possessive, and the short forms of small words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
@@ -8,6 +8,7 @@ from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.en.clitics import full_spelling
 from imsurreal.languages.en.proofreading import EnglishProofreader
 from imsurreal.languages.en.sounds import starts_with_vowel
+from imsurreal.languages.en.spacy.tags import reconciled
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.tree import Tree
@@ -69,6 +70,7 @@ class English(Language):
     commonest_lemmas = "the of that it with not as at by this"
     negation = Word("not", "PART", relation="A1INV")
     negative_lemmas = frozenset(["not", "n't", "never", "no", "nor", "neither", "none", "nothing", "nobody", "non"])
+    plural_endings = ("s", "a", "i")
     deep_lemmas = MappingProxyType(
         {
             "kept articles": "an another",
@@ -100,6 +102,11 @@ class English(Language):
         words.mend_lemmas(sentence)
         structure.restructure(sentence)
         words.retag(sentence)
+
+    def spacy_features(
+        self, form: str, lemma: str, tag: str, morph: Mapping[str, str]
+    ) -> tuple[Mapping[str, str], list[str]]:
+        return reconciled(form, lemma, tag, morph)
 
     def in_full(self, word: Word, form: str) -> str:
         short = form.lower().replace("’", "'")

@@ -6,6 +6,7 @@ A verb's or noun's own features stand, and those that spaCy leaves out are added
 import re
 from collections.abc import Sequence
 
+from imsurreal.languages.en.spacy.tags import features_of
 from imsurreal.syntax.phrase import Phrase
 
 # Forms that spaCy leaves as their own lemmas.
@@ -14,7 +15,7 @@ _CLITICS |= {clitic.replace("'", ""): word for clitic, word in _CLITICS.items()}
 _LEMMAS = {"an": "a", "these": "this", "those": "that", "i": "I", "me": "I", "him": "he", "us": "we", "them": "they"}
 _ADDRESS = re.compile(r"https?://|www\.|[\w.-]+@[\w-]+\.\w")
 _DOUBLES_CONSONANT = re.compile(r"[^aeiou]+[aeiou][bdgklmnprt]")
-_UNUSED_FEATURES = ("Aspect", "ConjType", "PunctSide", "PunctType", "VerbType")
+_UNUSED_FEATURES = ("ConjType", "PunctSide", "PunctType", "VerbType")
 _PRONOUN_TYPES = {
     word: kind
     for kind, words in {
@@ -79,6 +80,8 @@ def retag(sentence: Sequence[Phrase]) -> None:
         node.upos = _upos(node)
         for name in _UNUSED_FEATURES:
             node.features.pop(name, None)
+        if node.features.get("Aspect") == features_of(node.xpos).get("Aspect"):  # any other was asked for
+            node.features.pop("Aspect", None)
         if node.upos in ("PRON", "DET", "ADV"):
             _describe_pro_form(node)
         elif node.upos == "NUM":

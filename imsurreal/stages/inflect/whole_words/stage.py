@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -35,6 +35,9 @@ from imsurreal.stages.surface.capitals import pinned_capitals
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
+
+if TYPE_CHECKING:
+    from imsurreal.stages.inflect.whole_words.misfits import Misfits
 
 _LEAST_LETTER_COUNT = 3  # a letter that ends fewer lemmas is foreign
 _MOST_USES = 20  # even a frequent word is taken for unknown once in so many uses, for the sake of tiny treebanks
@@ -150,6 +153,19 @@ class WholeWordInflection(InflectionBase):
         self._users = dictionary
         self._choice.cache_clear()
         return True
+
+    def misfits(self, word: Word, form: str) -> list[str]:
+        return self._misfits.of(word, form)
+
+    def _likeliest(self, word: Word) -> str:
+        found = self._choice(word.lemma, word.upos, word.features)
+        return self._language.fold(found if isinstance(found, str) else found.forms[np.argmax(found.priors)])
+
+    @cached_property
+    def _misfits(self) -> "Misfits":
+        from imsurreal.stages.inflect.whole_words.misfits import Misfits  # only a parser's objects need it
+
+        return Misfits(self._finder.paradigms, self._language, self._likeliest)
 
     def _query(self, word: Word) -> Query:
         lemma = self._language.fold(word.lemma)
