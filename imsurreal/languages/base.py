@@ -60,21 +60,31 @@ class Language:
     def capitalized(self, text: str) -> str:
         return text[:1].title() + text[1:]
 
-    def fold(self, text: str) -> str:
+    def letters(self, text: str) -> str:
         """Lower case, with accents and Hangul syllables taken apart so that an edit can touch one piece."""
-        return normalize("NFD", self.lower(text).replace("’", "'"))
+        return normalize("NFD", self.lower(text))
 
-    def cased_like(self, lemma: str, folded: str) -> str:
-        """A folded form written out again, as the lemma is written for as long as the two agree."""
-        form, plain = normalize("NFC", folded), self.lower(lemma).replace("’", "'")
+    def fold(self, text: str) -> str:
+        """Its `letters`, with one kind of apostrophe."""
+        return self.letters(text).replace("’", "'")
+
+    def cased_like(self, lemma: str, folded: str, *, by_letter: bool = False) -> str:
+        """A folded form written out again, as the lemma is written for as long as the two agree.
+
+        With `by_letter` it undoes `letters`, and leaves the rest of a word in capitals to the stage that cases.
+        """
+        form, plain = normalize("NFC", folded), self.lower(lemma if by_letter else lemma.replace("’", "'"))
         if form == plain:
             return lemma
         if len(plain) != len(lemma):
             return form
         shared = shared_length(plain, form)
-        if lemma.isupper() and 1 < len(lemma) > shared:  # a word in capitals, and not an acronym with an ending
-            return self.upper(form)
-        return lemma[:shared] + form[shared:]
+        is_in_capitals = lemma.isupper() and 1 < len(lemma) > shared  # and no acronym with an ending
+        return self.upper(form) if is_in_capitals and not by_letter else lemma[:shared] + form[shared:]
+
+    def regular_form(self, word: Word) -> str | None:
+        """A name, an acronym or a code with the ending that its features ask for, if it takes one by rule."""
+        return None
 
     def convert_spacy_parse(self, sentence: Sequence[Phrase]) -> None:
         """Turn the words, left to right, into UD, if spaCy's models of the language have a scheme of their own."""

@@ -3,10 +3,18 @@
 import re
 from functools import lru_cache
 
-_DATA = re.compile(r"\d|://|\w@\w|^[@#]\w|^~?/\w|^[\w-]+(\.[\w-]+)*\.[^\W\d_]{2,}($|[/:?#])")
+_ADDRESS = re.compile(r"://|\w@\w|^[@#]\w|^~?/\w|^[\w-]+(\.[\w-]+)*\.[^\W\d_]{2,}($|[/:?#])")
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def is_address(text: str) -> bool:
+    """Whether it is an address, a handle or a file's name."""
+    return _ADDRESS.search(text) is not None
 
 
 @lru_cache(maxsize=20_000)
 def is_data(text: str) -> bool:
-    """Whether it has a digit, or is an address, a handle or a file's name."""
-    return not text.isalpha() and _DATA.search(text) is not None
+    return not text.isalpha() and (has_digit(text) or is_address(text))

@@ -1,16 +1,10 @@
-"""Edit operations that turn a lemma into its form (paper section 2.4), and the letter case that they ignore."""
+"""Edit operations that turn a lemma into its form (paper section 2.4)."""
 
 from collections.abc import Sequence
-from unicodedata import normalize
 
 # An edit belongs to one letter of the source, or to its end: "+" keeps the letter and "-" deletes it, and what
 # follows the sign is written first.
 KEEP, DELETE = "+", "-"
-
-
-def letters(text: str) -> str:
-    """Lower case, with accents and Hangul syllables taken apart so that an edit can touch one piece."""
-    return text.lower() if text.isascii() else normalize("NFD", text.lower())
 
 
 def find_edits(source: str, target: str) -> list[str]:
@@ -30,18 +24,6 @@ def find_edits(source: str, target: str) -> list[str]:
 
 def apply_edits(source: str, edits: list[str]) -> str:
     return "".join([edit[1:] + letter * (edit[0] == KEEP) for letter, edit in zip([*source, ""], edits)])
-
-
-def cased_like(model: str, spelling: str) -> str:
-    """A result of `letters` written out again, with the case of `model` for as long as the two agree."""
-    form = spelling if spelling.isascii() else normalize("NFC", spelling)
-    lower = model.lower()
-    if form == lower:
-        return model
-    if lower == model or len(lower) != len(model):
-        return form
-    shared = shared_length(lower, form)
-    return model[:shared] + form[shared:]
 
 
 def shared_length(one: Sequence[object], other: Sequence[object]) -> int:

@@ -4,6 +4,7 @@ import pytest
 from support import DATA, conllu, needs_data, random_heads, sentences
 
 import imsurreal
+from imsurreal.languages.base import Language
 from imsurreal.nn.engine import dy
 from imsurreal.nn.features import Describer, word_tables
 from imsurreal.nn.training_mode import TrainingMode
@@ -115,7 +116,9 @@ def test_completion_is_bounded_and_keeps_the_given_order(joint, dev_file):
 
 def test_the_lexicon_answers_only_where_it_is_certain():
     mice, article = Word("mouse", "NOUN", features=("Number=Plur",)), Word("a", "DET", features=("Definite=Ind",))
-    lexicon = Lexicon(build_lexicon([[(mice, "mice")] * 200 + [(article, "a")] * 40 + [(article, "an")] * 10]))
+    lexicon = Lexicon(
+        build_lexicon([[(mice, "mice")] * 200 + [(article, "a")] * 40 + [(article, "an")] * 10], Language()), Language()
+    )
     assert lexicon.look_up(mice) == "mice"
     assert lexicon.look_up(mice._replace(lemma="house")) is None
     assert lexicon.look_up(article) is None

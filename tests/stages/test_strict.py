@@ -9,6 +9,7 @@ from conftest import QUICK
 from search.test_beam import best_derivation, random_sentence
 
 import imsurreal
+from imsurreal.languages.base import Language
 from imsurreal.model_file import load_model
 from imsurreal.nn.attending import COPY, DELETE, END, PointerEditor, SequenceWriter, character_tables, edit_operations
 from imsurreal.nn.context import ContextEncoder, context_tables
@@ -21,7 +22,6 @@ from imsurreal.stages import stage_class
 from imsurreal.stages.contract.stage import OUTSIDE, spelling_pairs
 from imsurreal.stages.order.decoder import SIDES
 from imsurreal.stages.order.glimpse import GlimpseDecoder
-from imsurreal.syntax.spelling import letters
 from imsurreal.training.data import read_corpus
 from imsurreal.training.recipes import RECIPES
 
@@ -125,7 +125,7 @@ def test_edits_have_no_substitution(lemma, form, operations):
 
 
 def test_characters_stay_whole():
-    assert character_tables([(letters("하다"), letters("É"))]) == {"alphabet": ["é", "다", "하"]}
+    assert character_tables([(Language().letters("하다"), Language().letters("É"))]) == {"alphabet": ["é", "다", "하"]}
 
 
 @pytest.mark.parametrize("kind", [PointerEditor, SequenceWriter])
@@ -210,7 +210,7 @@ def test_the_contraction_loss_follows_the_gold_tags_and_spells_each_group(dev_fi
     dy.renew_cg()
     vectors, tags = stage.encoder(given, None).npvalue().T, stage.gold_labels(reference, given)
     chances = [softmax(tag_logits(plain, vectors, tags[:place]))[tag] for place, tag in enumerate(tags)]
-    for group, (source, target) in zip(groups, spelling_pairs(reference.gold)):
+    for group, (source, target) in zip(groups, spelling_pairs(reference.gold, Language())):
         summary = plain.bilstm("groups", vectors[group.start : group.end])[-1]
         for time, operation in enumerate([*target, END]):
             chances.append(speller.chances(summary, source, target[:time])[0][operation])

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.en.clitics import full_spelling
+from imsurreal.languages.en.endings import regular_form
 from imsurreal.languages.en.proofreading import EnglishProofreader
 from imsurreal.languages.en.sounds import starts_with_vowel
 from imsurreal.languages.en.spacy.tags import reconciled
@@ -112,6 +113,9 @@ class English(Language):
         short = form.lower().replace("’", "'")
         return form if (full := full_spelling(word.lemma, short)) == short else full
 
+    def regular_form(self, word: Word) -> str | None:
+        return regular_form(word)
+
     def spells(self, word: Word) -> bool:
         return _is_article(word)
 
@@ -148,8 +152,9 @@ class English(Language):
                 forms[place] = word.lemma[0] + "n" * starts_with_vowel(next_spoken(forms, place))
             elif _is_possessive(word):
                 forms[place] = _possessive(spoken, forms, place)
-            elif word.upos in ("NOUN", "PROPN") and "Number=Plur" in word.features:
-                forms[place] = _plural(word, forms[place])
+            elif word.upos in ("NOUN", "PROPN"):  # only a single letter takes an apostrophe
+                if forms[place] == f"{word.lemma}'s" and len(word.lemma) > 1:
+                    forms[place] = f"{word.lemma}s"
             elif forms[place].lower() == "who" and _follows_its_preposition(draft, place):
                 forms[place] += "m"
             elif word.upos in ("AUX", "VERB", "PRON"):
@@ -184,15 +189,6 @@ def _possessive(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str
     if not place or not forms[place - 1].endswith("s"):
         return "'s"
     return "'" if "Number=Plur" in spoken[place - 1].features or forms[place] == "'" else "'s"
-
-
-def _plural(word: Word, form: str) -> str:
-    """An acronym that is no name takes a plain -s. Only a single letter takes an apostrophe."""
-    lemma = word.lemma
-    is_acronym = word.upos == "NOUN" and sum(map(str.isupper, lemma)) > 1 and lemma[-1].isupper() and lemma[-1] != "S"
-    if (form == lemma and is_acronym) or (form == f"{lemma}'s" and len(lemma) > 1):
-        return f"{lemma}s"
-    return form
 
 
 def _follows_its_preposition(draft: Draft, place: int) -> bool:

@@ -61,6 +61,6 @@ class SequenceContraction(Contraction):
         is_open = [False, *(tag != OUTSIDE for tag in tags[:-1])]
         loss = dy.sum_batches(cross_entropy(self._logits(words, is_open, training), tags))
         if groups := [(token.start, token.end) for token in reference.gold.contractions or ()]:
-            sources, targets = zip(*spelling_pairs(reference.gold))
+            sources, targets = zip(*spelling_pairs(reference.gold, self._language))
             loss += dy.sum_batches(self._speller.losses(self._contexts(words, groups), sources, targets, training))
         return loss / (len(tags) + len(groups))

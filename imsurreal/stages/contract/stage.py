@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import ClassVar
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.languages import language_rules
+from imsurreal.languages.base import Language
 from imsurreal.nn.engine import dy
 from imsurreal.nn.layers import best_classes, cross_entropy, take
 from imsurreal.nn.spellers import make_speller, spelling_tables
@@ -15,13 +18,13 @@ from imsurreal.settings import Settings
 from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.tagger import Tagger
-from imsurreal.syntax.content import is_data
+from imsurreal.syntax.content import has_digit, is_data
 from imsurreal.syntax.draft import Draft, Reference, Token
-from imsurreal.syntax.spelling import cased_like, letters
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 LONGEST_GROUP = 100  # letters
-_DOUBTFUL = 0.05  # a group whose other spellings have this share is left to the network
+_RIVAL = Evidence(share=0.05)  # a group with a second such spelling is left to the network
+_OPEN_ENDED = Evidence(share=0.005)  # of all groups, those seen once: by Good-Turing, how often a new one comes
 
 
 def find_groups(tags: Sequence[int]) -> list[tuple[int, int]]:
@@ -36,12 +39,9 @@ def find_groups(tags: Sequence[int]) -> list[tuple[int, int]]:
     return groups
 
 
-def _source(forms: Sequence[str], start: int, end: int) -> str:
-    return letters(" ".join(forms[start:end]))
-
-
-def spelling_pairs(gold: Draft) -> list[tuple[str, str]]:
-    return [(_source(gold.words, token.start, token.end), letters(token.form)) for token in gold.contractions or ()]
+def spelling_pairs(gold: Draft, language: Language) -> list[tuple[str, str]]:
+    groups = ((" ".join(gold.words[start:end]), form) for start, end, form in gold.contractions or ())
+    return [(language.letters(source), language.letters(form)) for source, form in groups]
 
 
 def _may_join(draft: Draft, places: range, spelling: str) -> bool:
@@ -55,7 +55,7 @@ def _may_join(draft: Draft, places: range, spelling: str) -> bool:
             if form != form.lower() or form not in rest:
                 return False
             rest = rest.replace(form, "", 1)
-    return not any(map(str.isdigit, rest))
+    return not has_digit(rest)
 
 
 class Contraction(Tagger):
@@ -91,21 +91,23 @@ class Contraction(Tagger):
     @classmethod
     def given(cls, reference: Reference) -> Draft:
         # A treebank's own capitals could betray a group: it may write *du* as *De le*.
-        gold = reference.gold
-        return Draft(gold.tree, gold.order, tuple(map(cased_like, gold.lemmas, map(str.lower, gold.words))))
+        gold, language = reference.gold, Language()
+        pairs = zip(gold.lemmas, map(language.lower, gold.words))
+        return Draft(gold.tree, gold.order, tuple(language.cased_like(*pair, by_letter=True) for pair in pairs))
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        pairs = Counter(pair for references in treebanks for each in references for pair in spelling_pairs(each.gold))
+        language = language_rules(settings.language)
+        pairs = Counter(pair for each in chain(*treebanks) for pair in spelling_pairs(each.gold, language))
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for (source, target), count in pairs.items():
             spellings[source][target] = count
         groups = {
-            source: [form for form, count in forms.most_common() if count >= _DOUBTFUL * forms.total()]
+            source: [form for form, count in forms.most_common() if _RIVAL.shows(count, forms.total())]
             for source, forms in sorted(spellings.items())
         }
-        # If groups seen once are very rare (Good-Turing), new ones are too, and only known first words need a look.
-        closed = sum(forms.total() == 1 for forms in spellings.values()) < 0.005 * pairs.total()
+        # If new groups are very rare, only known first words need a look.
+        closed = not _OPEN_ENDED.shows(sum(forms.total() == 1 for forms in spellings.values()), pairs.total())
         tables = super().build_tables(treebanks, settings) | spelling_tables(pairs, settings)
         return tables | {"groups": groups if settings.lexicon else {}, "closed": closed and settings.lexicon}
 
@@ -120,16 +122,16 @@ class Contraction(Tagger):
         words = self.encoder(given, training)
         loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
         if tokens := reference.gold.contractions:
-            sources, targets = zip(*spelling_pairs(reference.gold))
+            sources, targets = zip(*spelling_pairs(reference.gold, self._language))
             loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, training)
         return loss
 
     def predict(self, draft: Draft) -> Draft:
-        forms, tokens = draft.words, []
+        forms, tokens, letters = draft.words, [], self._language.letters
         if self._beginnings is None or not self._beginnings.isdisjoint(map(letters, forms)):
             words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
             tags = self._tidy_tags(draft, self._tags(words)) if self.settings.tidy else self._tags(words)
-            groups = {group: _source(forms, *group) for group in find_groups(tags)}
+            groups = {(start, end): letters(" ".join(forms[start:end])) for start, end in find_groups(tags)}
             known = {group: self._spellings(source) for group, source in groups.items()}
             spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
             if self._beginnings is not None:
@@ -140,7 +142,8 @@ class Contraction(Tagger):
                 spellings.update(zip(asked, spelt))
             for (start, end), spelling in sorted(spellings.items()):
                 if spelling.strip() and _may_join(draft, range(start, end), spelling):
-                    tokens.append(Token(start, end, cased_like(forms[start], "".join(spelling.split()))))
+                    form = self._language.cased_like(forms[start], "".join(spelling.split()), by_letter=True)
+                    tokens.append(Token(start, end, form))
         return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
 
     def _spellings(self, source: str) -> list[str]:

@@ -1,14 +1,14 @@
 """Inflection (paper section 2.4): the lexicon, then the network, and failing all, the lemma."""
 
 from collections import Counter
-from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import ClassVar
 
 from imsurreal.errors import SettingError
 from imsurreal.formats.dictionary import Dictionary
+from imsurreal.languages import language_rules
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.features import CACHED_WORDS
@@ -18,13 +18,12 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages import merging
-from imsurreal.stages.base import Part, Stage, Tables, Treebanks, percentage
+from imsurreal.stages.base import Tables, Treebanks
+from imsurreal.stages.inflect.base import LONGEST_LEMMA, InflectionBase, pinned_forms
 from imsurreal.stages.inflect.lexicon import Lexicon, build_lexicon
 from imsurreal.syntax.draft import Draft, Reference
-from imsurreal.syntax.spelling import cased_like, letters
 from imsurreal.syntax.word import Word
 
-LONGEST_LEMMA = 60  # longer ones are addresses and the like, and stay as they are
 _SHOWN_PER_EPOCH = 4  # a frequent form, however frequent, so that it does not crowd out the rare ones
 
 
@@ -37,37 +36,6 @@ def _nearest(form: str, listed: list[str]) -> str:
     return next(iter(get_close_matches(form, listed, 1, 0)), form)
 
 
-def pinned_forms(draft: Draft) -> dict[int, str]:
-    """By place, the forms in which inflection has no say."""
-    pins = draft.tree.pins
-    if not pins.copied and not pins.numbers:
-        return {}
-    places = [(place, word) for place, word in enumerate(draft.sequence) if pins.fixes_form(word)]
-    return {place: pins.numbers.get(word, draft.tree.words[word].lemma) for place, word in places}
-
-
-class InflectionBase(Stage):
-    """What the two ways to inflect share: letter by letter, here, and by `whole_words`."""
-
-    supplies = frozenset({Part.FORMS})
-    measure = "accuracy"
-    _users: Dictionary | None = None
-
-    @classmethod
-    def can_learn_from(cls, reference: Reference) -> bool:
-        return reference.gold.forms is not None
-
-    @classmethod
-    def given(cls, reference: Reference) -> Draft:
-        return Draft(reference.gold.tree, reference.gold.order)
-
-    def score(self, references: Sequence[Reference]) -> float:
-        pairs = zip(references, self.outcomes(references))
-        return percentage(
-            [a.lower() == b.lower() for each, draft in pairs for a, b in zip(each.gold.words, draft.words)]
-        )
-
-
 class Inflection(InflectionBase):
     merges: ClassVar = {
         "frequent": merging.added,
@@ -78,9 +46,11 @@ class Inflection(InflectionBase):
         super().__init__(weights, settings, tables)
         self._encoder = ContextEncoder(weights, settings, tables)
         self._speller = make_speller(weights, settings, tables, self._encoder.size)
-        self._lexicon = Lexicon(tables["lexicon"]) if settings.lexicon else None
+        self._lexicon = Lexicon(tables["lexicon"], self._language) if settings.lexicon else None
         self._certain_form = lru_cache(CACHED_WORDS)(self._look_up)
         self._frequent: dict[str, int] = tables["frequent"]
+        self._vocabulary = frozenset(tables["vocabulary"])
+        self._cased_like = partial(self._language.cased_like, by_letter=True)
 
     def obey(self, dictionary: Dictionary) -> bool:
         if dictionary.words:
@@ -92,11 +62,14 @@ class Inflection(InflectionBase):
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         examples = [[pair for each in references for pair in _words_and_forms(each.gold)] for references in treebanks]
-        pairs = Counter((letters(word.lemma), letters(form)) for part in examples for word, form in part)
+        language = language_rules(settings.language)
+        pairs = Counter(
+            (language.letters(word.lemma), language.letters(form)) for part in examples for word, form in part
+        )
         tables = context_tables(cls.inputs(treebanks), settings)
         tables |= spelling_tables((pair for pair in pairs if len(pair[0]) <= LONGEST_LEMMA), settings)
         tables["frequent"] = {form: count for (_, form), count in pairs.items() if count >= 10}
-        return tables | ({"lexicon": build_lexicon(examples)} if settings.lexicon else {})
+        return tables | ({"lexicon": build_lexicon(examples, language)} if settings.lexicon else {})
 
     def _look_up(self, word: Word) -> str | None:
         if self._users and len(listed := self._users.best_forms(word)) == 1:
@@ -104,7 +77,12 @@ class Inflection(InflectionBase):
         if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
         spelling = self._lexicon.look_up(word) if self._lexicon else None
-        return spelling and cased_like(word.lemma, spelling)
+        return spelling and self._cased_like(word.lemma, spelling)
+
+    def _has_forms_for(self, word: Word, feature: str) -> bool:
+        return (
+            self._lexicon.has_feature(word.upos, feature) if self._lexicon else f"morph={feature}" in self._vocabulary
+        )
 
     def _chance(self, source: str, target: str) -> float:
         """How often training shows a word that the lexicon knows. One that does not change teaches half as much."""
@@ -114,7 +92,7 @@ class Inflection(InflectionBase):
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         places, sources, targets = [], [], []
         for place, (word, form) in enumerate(_words_and_forms(reference.gold)):
-            source, target = letters(word.lemma), letters(form)
+            source, target = map(self._language.letters, (word.lemma, form))
             # Words that the lexicon knows still teach the rules for unseen ones, the rare ones above all.
             wanted = self._certain_form(word) is None or training.random.random() < self._chance(source, target)
             if wanted and len(source) <= LONGEST_LEMMA:
@@ -127,19 +105,27 @@ class Inflection(InflectionBase):
         return self._speller.loss(contexts, sources, targets, training)
 
     def predict(self, draft: Draft) -> Draft:
-        words = [draft.tree.words[word] for word in draft.sequence]
+        words, language = [draft.tree.words[word] for word in draft.sequence], self._language
         pinned = pinned_forms(draft)
         forms = [pinned.get(place) or self._certain_form(word) or "" for place, word in enumerate(words)]
         for place, (word, following) in enumerate(pairwise(words)):
             if not forms[place] and self._lexicon and (spelling := self._lexicon.before(word, following)):
-                forms[place] = cased_like(word.lemma, spelling)
+                forms[place] = self._cased_like(word.lemma, spelling)
         if doubtful := [place for place, form in enumerate(forms) if not form]:
             contexts = take(self._encoder(Draft(draft.tree, draft.order), None), doubtful)
-            sources = [letters(words[place].lemma) for place in doubtful]
+            sources = [language.letters(words[place].lemma) for place in doubtful]
             attested = [self._lexicon.attested(words[place]) if self._lexicon else () for place in doubtful]
             for place, spelling in zip(doubtful, self._speller.spell(contexts, sources, attested)):
-                forms[place] = cased_like(words[place].lemma, spelling.strip()) or words[place].lemma
-        if self._users:
-            for place, word in enumerate(words):
-                forms[place] = pinned.get(place) or _nearest(forms[place], self._users.best_forms(word))
+                forms[place] = self._cased_like(words[place].lemma, spelling.strip()) or words[place].lemma
+        for place, word in enumerate(words):
+            if place not in pinned:
+                forms[place] = self._mended(word, forms[place], asked=draft.sequence[place] in draft.tree.pins.asked)
         return Draft(draft.tree, draft.order, tuple(forms))
+
+    def _mended(self, word: Word, form: str, *, asked: bool) -> str:
+        """The papers have no rules of a language, so their recipes use one only on a word that the user has edited."""
+        if self._lexicon and form != word.lemma and self._lexicon.contradicts(word, form):
+            form = word.lemma
+        if (asked or self.settings.tidy) and form == word.lemma and not (self._lexicon and self._lexicon.lists(word)):
+            form = self._language.regular_form(word) or form
+        return _nearest(form, self._users.best_forms(word)) if self._users else form

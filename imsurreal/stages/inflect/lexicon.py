@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from imsurreal.syntax.spelling import letters
+from imsurreal.grammar.counts import Evidence
+from imsurreal.languages.base import Language
+from imsurreal.stages.inflect.whole_words.tags import difference
 from imsurreal.syntax.word import Word
 
-TOLERATED_ERROR = 0.02
-MIN_LEMMAS = 20  # behind the claim that a tag never changes its lemma
+UNCHANGING = Evidence(share=0.98, uses=20)  # of a tag's lemmas, those that are their own form
+_CERTAIN = Evidence(share=0.98, misses=1)  # of a lemma's uses in a tag, those of one form
 MAX_ATTESTED = 12
 SAME, DOUBTFUL = "", "\t"  # entries that no form can be mistaken for
 
@@ -21,10 +23,10 @@ def tag_of(word: Word) -> str:
     return " ".join((word.upos, word.xpos, *word.features))
 
 
-def _count(examples: Iterable[tuple[Word, str]]) -> Paradigms:
+def _count(examples: Iterable[tuple[Word, str]], language: Language) -> Paradigms:
     paradigms: Paradigms = defaultdict(lambda: defaultdict(Counter))
     for (word, form), count in Counter(examples).items():
-        paradigms[tag_of(word)][letters(word.lemma)][letters(form)] += count
+        paradigms[tag_of(word)][language.letters(word.lemma)][language.letters(form)] += count
     return paradigms
 
 
@@ -38,10 +40,10 @@ def _disagreement(lemmas: Iterable[Counter[str]], prior: float) -> float:
     return (sum(chances) + prior) / (len(chances) + 1)
 
 
-def build_lexicon(treebanks: Sequence[Iterable[tuple[Word, str]]]) -> dict[str, Any]:
+def build_lexicon(treebanks: Sequence[Iterable[tuple[Word, str]]], language: Language) -> dict[str, Any]:
     """From each treebank's words and forms. The first treebank's word stands wherever it has one."""
-    paradigms = _count(chain(*treebanks[1:]))
-    for tag, lemmas in _count(treebanks[0]).items():
+    paradigms = _count(chain(*treebanks[1:]), language)
+    for tag, lemmas in _count(treebanks[0], language).items():
         paradigms[tag].update(lemmas)
     overall = _disagreement((forms for lemmas in paradigms.values() for forms in lemmas.values()), 0.5)
     certain: dict[str, dict[str, str]] = {}
@@ -49,15 +51,15 @@ def build_lexicon(treebanks: Sequence[Iterable[tuple[Word, str]]]) -> dict[str, 
     attested: dict[str, Counter[str]] = defaultdict(Counter)
     for tag, lemmas in sorted(paradigms.items()):
         doubt = _disagreement(lemmas.values(), overall)
-        changed = sum(forms.most_common(1)[0][0] != lemma for lemma, forms in lemmas.items())
-        usual = SAME if len(lemmas) >= MIN_LEMMAS and changed <= TOLERATED_ERROR * len(lemmas) else DOUBTFUL
+        unchanged = sum(forms.most_common(1)[0][0] == lemma for lemma, forms in lemmas.items())
+        usual = SAME if UNCHANGING.shows(unchanged, len(lemmas)) else DOUBTFUL
         if usual == SAME:
             unchanging.append(tag)
         certain[tag] = {}
         for lemma, forms in sorted(lemmas.items()):
             [(form, count)], total = forms.most_common(1), forms.total()
             entry = SAME if form == lemma else form
-            if total - count + 2 * doubt > TOLERATED_ERROR * (total + 1):
+            if not _CERTAIN.shows(count + 1 - 2 * doubt, total):  # the use that is assumed goes by the tag's doubt
                 entry = DOUBTFUL
             if entry != usual:
                 certain[tag][lemma] = entry
@@ -69,7 +71,8 @@ def build_lexicon(treebanks: Sequence[Iterable[tuple[Word, str]]]) -> dict[str, 
 
 
 class Lexicon:
-    def __init__(self, tables: dict[str, Any]) -> None:
+    def __init__(self, tables: dict[str, Any], language: Language) -> None:
+        self._letters = language.letters
         self._certain: dict[str, dict[str, str]] = tables["certain"]
         self._unchanging = frozenset(tables["unchanging"])
         self._attested: dict[str, list[str]] = tables["attested"]
@@ -78,7 +81,7 @@ class Lexicon:
 
     def look_up(self, word: Word) -> str | None:
         """The word's spelling if it is certain."""
-        lemma, tag = letters(word.lemma), tag_of(word)
+        lemma, tag = self._letters(word.lemma), tag_of(word)
         if tag not in self._certain:
             # With an unknown part of speech, or nothing but one, there is no ground for changing the lemma.
             groundless = word.upos not in self._parts_of_speech or (word.xpos == "_" and not word.features)
@@ -88,8 +91,24 @@ class Lexicon:
 
     def before(self, word: Word, following: Word) -> str | None:
         """The word's spelling if the first letter of the next one decides it."""
-        return self._before.get(f"{letters(word.lemma)}\t{tag_of(word)}", {}).get(following.lemma[:1].lower())
+        spellings = self._before.get(f"{self._letters(word.lemma)}\t{tag_of(word)}", {})
+        return spellings.get(following.lemma[:1].lower())
+
+    def lists(self, word: Word) -> bool:
+        """Whether the training data has the lemma as its own form, in a tag where most lemmas change."""
+        return self._certain.get(tag_of(word), {}).get(self._letters(word.lemma)) == SAME
+
+    def contradicts(self, word: Word, form: str) -> bool:
+        """Whether the word's tag changes no lemma, and the form is that of another: *teeth* for a singular."""
+        if tag_of(word) not in self._unchanging:
+            return False
+        lemma, spelling = self._letters(word.lemma), self._letters(form)
+        others = (tag.split() for tag, lemmas in self._certain.items() if lemmas.get(lemma) == spelling)
+        return any(upos == word.upos and difference(word.features, tuple(rest)).conflicts for upos, _, *rest in others)
+
+    def has_feature(self, upos: str, feature: str) -> bool:
+        return any(upos in (own, "_") and feature in rest for own, _, *rest in map(str.split, self._certain))
 
     def attested(self, word: Word) -> Sequence[str]:
         """The spellings seen for the lemma, if there were several."""
-        return self._attested.get(f"{word.upos} {letters(word.lemma)}", ())
+        return self._attested.get(f"{word.upos} {self._letters(word.lemma)}", ())

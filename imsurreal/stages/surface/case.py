@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -19,7 +20,6 @@ from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.surface.capitals import Change, opening_token, recased, with_capital
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
-from imsurreal.syntax.spelling import cased_like
 
 KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 # In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
@@ -52,6 +52,7 @@ class Casing(Tagger):
     @classmethod
     def given(cls, reference: Reference) -> Draft:
         gold, lower = reference.gold, Language().lower
+        cased_like = partial(Language().cased_like, by_letter=True)
         forms = tuple(cased_like(lemma, lower(form)) for lemma, form in zip(gold.lemmas, gold.words))
         tokens = [
             token._replace(form=cased_like(forms[token.start], lower(token.form))) for token in gold.contractions or ()

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from imsurreal.grammar.counts import Evidence
+from imsurreal.stages.inflect.lexicon import UNCHANGING
 from imsurreal.stages.inflect.whole_words.endings import Examples, pooled_scripts, script_chances
 from imsurreal.stages.inflect.whole_words.paradigms import Counts
 from imsurreal.stages.inflect.whole_words.scripts import COPY, Edit, Script, find_script, script_from_json
@@ -17,9 +19,7 @@ LONGEST_ENDING = 6
 _SIMILAR_TAGS = 16
 _UNKNOWN_OVERLAP = 0.3  # of two tags that differ in a feature of which the treebank has no minimal pair
 _MOST_SCRIPTS = 200  # tried for a lemma, beyond those of words that share its last letter
-_LEAST_LEMMAS = 20  # behind the claim that a tag never changes its lemma
-_TOLERATED_CHANGE = 0.02
-_SLIP = 0.05  # no other word should follow a form with a smaller share of its lemma's uses
+_EXEMPLARY = Evidence(share=0.05)  # of its lemma's uses, for other words to follow a form
 
 # Words of the other shapes follow only their own kind, so a number or an acronym changes only as others have.
 WORD, NAME, ACRONYM, NUMBER, SIGN, FOREIGN = SHAPES = ("word", "name", "acronym", "number", "sign", "foreign")
@@ -41,7 +41,7 @@ def analogy_tables(counts: Counts, shapes: dict[tuple[str, Tag], str], tags: Seq
         totals[lemma, tag] += count
     for (lemma, tag, form), count in sorted(counts.items()):
         script = find_script(lemma, form, separator)
-        is_slip, fits_no_other = count < _SLIP * totals[lemma, tag], script and script[0].where == "whole"
+        is_slip, fits_no_other = not _EXEMPLARY.shows(count, totals[lemma, tag]), script and script[0].where == "whole"
         if not is_slip and not fits_no_other:
             number = scripts.setdefault(_as_example(script, lemma), len(scripts))
             examples[f"{numbers[tag]} {shapes[lemma, tag]}"].append(f"{number}\t{lemma[-LONGEST_ENDING:]}")
@@ -132,10 +132,9 @@ class Analogy:
                 lines = self._examples[key]
                 copied += weight * (lines.count("\n0\t") + lines.startswith("0\t"))
                 total += weight * (lines.count("\n") + 1)
-                if total >= _LEAST_LEMMAS:
+                if total >= UNCHANGING.uses:
                     break
-        enough = total >= _LEAST_LEMMAS or shape not in (WORD, NAME)
-        return enough and total - copied <= _TOLERATED_CHANGE * total
+        return (UNCHANGING if shape in (WORD, NAME) else UNCHANGING._replace(uses=0)).shows(copied, total)
 
     def bases(self, form: str, tag: Tag, shape: str) -> list[str]:
         """The lemmas that a change of ending would turn into this form."""

@@ -2,25 +2,29 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.languages.base import Language
 from imsurreal.stages.inflect.whole_words import cues
 from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy, Guess
 from imsurreal.stages.inflect.whole_words.endings import apply_script
 from imsurreal.stages.inflect.whole_words.letters import Letters
-from imsurreal.stages.inflect.whole_words.paradigms import Entry, Paradigms
+from imsurreal.stages.inflect.whole_words.paradigms import NO_SLIP, Entry, Paradigms
 from imsurreal.stages.inflect.whole_words.scripts import COPY, find_script
-from imsurreal.stages.inflect.whole_words.tags import Tag, difference, marked_features, upos_of
+from imsurreal.stages.inflect.whole_words.tags import Tag, difference, differing_names, marked_features, upos_of
 from imsurreal.syntax.word import Word
 
 _MOST_GUESSES = 20
 _MOST_KNOWN = 12
 _SETTLED = 0.93  # the share of the votes that leaves a form in no doubt
-_LEAST_USES = 4
-_AMPLE_USES = 8  # of a word, to show which of its spellings it takes
+_RIVAL = Evidence(share=1 - _SETTLED)
+_RARE_RIVAL = Evidence(uses=4)
+_OWN_SPELLING = Evidence(uses=8)  # of a word, to show which of its spellings it takes
+_APART = 0.15  # the share of lemmas with one form in two tags, below which a form belongs to one of them
+_IRREGULAR, _REGULAR = 0.03, 0.5  # a form's chance by analogy
 _SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
 OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
 _LEAST_CHANCE = 0.05
@@ -39,6 +43,14 @@ class Candidates(NamedTuple):
     form_cues: Sequence[list[str]] = ()
     priors: Sequence[float] = ()  # log-probabilities by the counts alone, which the network learns to correct
 
+    def only(self, is_wanted: Callable[[str], bool]) -> "Candidates | None":
+        """Of several forms, those that are wanted, if any is."""
+        kept = [row for row in zip(self.forms, self.form_cues, self.priors) if is_wanted(row[0])]
+        if not kept:
+            return None
+        forms, form_cues, priors = map(list, zip(*kept))
+        return Candidates(forms, self.word_cues, form_cues, priors)
+
 
 def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
     lemma = word.lemma
@@ -55,17 +67,17 @@ def shape_of(word: Word, folded: str, alphabet: frozenset[str]) -> str:
 
 
 def _voted_for(votes: Counter[str]) -> list[str]:
-    ranked, least = votes.most_common(_MOST_KNOWN), (1 - _SETTLED) * votes.total()
-    forms = [form for form, count in ranked if count >= least]
+    ranked, total = votes.most_common(_MOST_KNOWN), votes.total()
+    forms = [form for form, count in ranked if _RIVAL.shows(count, total)]
     if len(forms) > 1:  # the context must decide, and may call for a rare form too
-        forms += [form for form, count in ranked if count >= _LEAST_USES]
+        forms += [form for form, count in ranked if _RARE_RIVAL.shows(count, count)]
     return forms
 
 
 def _among_ruled(ruled: list[str], votes: Counter[str]) -> tuple[list[str], Counter[str]]:
     """The forms where rules spell the word, and the votes that count. One use of any other form is a slip."""
     votes = Counter({form: count for form, count in votes.items() if count > 1 or form in ruled})
-    return list(dict.fromkeys(_voted_for(votes) + (ruled if votes.total() < _AMPLE_USES else []))), votes
+    return list(dict.fromkeys(_voted_for(votes) + ([] if _OWN_SPELLING.verdict(votes) else ruled))), votes
 
 
 class CandidateFinder:
@@ -89,6 +101,8 @@ class CandidateFinder:
             # Slang and abbreviations follow no rule, so a word that has none is written plainly.
             query = query._replace(tag=tuple(feature for feature in query.tag if feature not in marked))
         fitting = self.paradigms.fitting_forms(query.tag, entries)
+        if slips := {form for form in fitting if self._contradicts(query, form, entries)}:
+            entries, fitting = [entry for entry in entries if entry.form not in slips], fitting - slips
         if len(fitting) == 1 and self._is_settled(query, *fitting):
             return Candidates(list(fitting))
         if upos_of(query.tag) in ("AUX", "VERB") and entries and not fitting:
@@ -96,7 +110,52 @@ class CandidateFinder:
             other = tuple(sorted({"UPOS=AUX", "UPOS=VERB"}.symmetric_difference(query.tag)))
             if self.paradigms.fitting_forms(other, entries):
                 query = query._replace(tag=other)
-        return self._find(query, entries, extra_forms=extra_forms)
+        found = self._find(query, entries, extra_forms=extra_forms)
+        if len(found.forms) > 1:
+            listed = {entry.form for entry in entries if not entry.uses}.intersection(found.forms)
+            slips |= {form for form in listed - fitting if self._contradicts(query, form, entries)}
+        return (slips and found.only(lambda form: form not in slips)) or found
+
+    def _contradicts(self, query: Query, form: str, entries: Sequence[Entry]) -> bool:
+        """Whether a known form belongs to a conflicting tag, and to this one by a slip at most: *teeth* for a singular.
+
+        A dictionary shows where it belongs; or else it is rare here, and regular there. Few other words have its
+        script here, so that two tags which often share a form are no such case.
+        """
+        (lemma, tag, shape), tags = query, self.paradigms.tags
+        if form == lemma or self.paradigms.doubt(tag) >= OPEN_TAG:
+            return False
+        own, rivals = [], []
+        for entry in entries:
+            if entry.form == form and not difference(tag, tags[entry.tag]).conflicts:
+                own.append(entry)
+            elif entry.form == form and "UPOS" not in differing_names(tag, tags[entry.tag]):
+                likeness = self.paradigms.likeness(tag, entry.tag)
+                rivals += [entry] if likeness is not None and likeness < _APART else []
+        if not rivals or not all(entry.uses for entry in own):
+            return False
+        if all(entry.uses for entry in rivals):
+            uses = sum(entry.uses for entry in own)
+            kin = [
+                each for each in rivals if each.uses > uses and "VerbForm" not in differing_names(tag, tags[each.tag])
+            ]
+            chances = (self._chance(Query(lemma, tags[each.tag], shape), form, [each]) for each in kin)
+            if NO_SLIP.shows(uses, uses) or all(chance < _REGULAR for chance in chances):
+                return False
+        return self._chance(query, form, own) < _IRREGULAR
+
+    def _chance(self, query: Query, form: str, without: Sequence[Entry] = ()) -> float:
+        script = self._analogy.numbers.get(find_script(query.lemma, form, self._separator))
+        guesses = self._analogy.guesses(*query, [(entry.tag, script) for entry in without if script is not None])
+        return guesses[form].chance if form in guesses else 0.0
+
+    def has_own_form(self, query: Query) -> bool:
+        """Whether a known form fits, or the lemma is one. An acronym that was once left bare has none."""
+        votes = self.paradigms.votes(query.tag, self.paradigms.entries(query.lemma))
+        if query.shape in (ACRONYM, NUMBER):
+            listed = {entry.form for entry in self.paradigms.entries(query.lemma) if not entry.uses}
+            return query.shape == ACRONYM and any(form in listed or NO_SLIP.shows(n, n) for form, n in votes.items())
+        return bool(votes) or self._is_inflected(*query)
 
     def among(self, query: Query, forms: list[str]) -> Candidates:
         """The candidates for a word that must have one of these forms."""

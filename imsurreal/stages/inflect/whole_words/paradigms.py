@@ -11,19 +11,20 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.stages.inflect.whole_words.tags import Tag, difference, marked_features, upos_of
 from imsurreal.syntax.spelling import shared_length
 
-_LEAST_LEMMAS = 3  # behind a figure for two tags
+_COMPARABLE = Evidence(uses=3)  # the lemmas behind a figure for two tags
+_OF_THE_CLASS = Evidence(share=0.001, uses=1)  # of its lemmas; a feature that fewer have is a slip
 _ALIKE = 0.8  # the share of lemmas with one form in two tags, for a tag to stand for the other
 _ALIKE_DESPITE_CONFLICT = 0.97
 _EQUIVALENT = 0.98
-_MOST_SLIPS = 2  # a form with no more uses is a slip if the dictionary knows better
+NO_SLIP = Evidence(uses=3)  # a form with fewer uses yields to a dictionary, and to a rule of the language
 _FIRST_LISTED = 1.5  # the votes of a dictionary's first form
 _ALSO_LISTED = 0.01
-_MANY_LEMMAS = 100
-_UNMARKED_DOUBT = 0.15
+_UNMARKED = Evidence(share=0.15, uses=100)  # of a tag's lemmas, those whose form varies
 _OPEN_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
 
@@ -142,7 +143,7 @@ def _likeness(paradigms: "Paradigms", lemmas: Iterable[str]) -> dict[str, str]:
             same.update(product(tags, tags))
     rows = defaultdict(list)
     for (tag, other), count in sorted(both.items()):
-        if count >= _LEAST_LEMMAS and tag != other:
+        if _COMPARABLE.shows(same[tag, other], count) and tag != other:
             rows[str(tag)].append(f"{other} {round(100 * same[tag, other] / count)}")
     return {tag: " ".join(row) for tag, row in rows.items()}
 
@@ -194,6 +195,15 @@ class Paradigms:
     def knows_class(self, tag: Tag) -> bool:
         return f"UPOS={upos_of(tag)}" in self._known_features
 
+    def has_feature(self, lemma: str, upos: str, feature: str) -> bool:
+        """Whether the lemma has the feature, or a dictionary gives it to its class, or enough of the class have it."""
+        in_class = {number for number, tag in enumerate(self.tags) if upos in (upos_of(tag), "_")}
+        having = {number for number in in_class if feature in self.tags[number]}
+        counts = [self._lemma_counts[number] for number in having]
+        if 0 in counts or (upos not in _OPEN_CLASSES and any(entry.tag in having for entry in self.entries(lemma))):
+            return True
+        return _OF_THE_CLASS.shows(sum(counts), sum(self._lemma_counts[number] for number in in_class))
+
     def _doubt(self, tag: Tag) -> float:
         """How often one lemma has two forms in this tag. It is high where the features leave much to the context."""
         return self._tables["doubt"][self.nearest(tag, attested=True)]
@@ -201,7 +211,8 @@ class Paradigms:
     def is_unmarked(self, tag: Tag) -> bool:
         """Whether many lemmas have several forms in this tag, as where a treebank gives its verbs no features."""
         number = self.nearest(tag, attested=True)
-        return self._lemma_counts[number] >= _MANY_LEMMAS and self._tables["doubt"][number] >= _UNMARKED_DOUBT
+        lemmas = self._lemma_counts[number]
+        return _UNMARKED.shows(self._tables["doubt"][number] * lemmas, lemmas)
 
     def _alike_row(self, tag: int) -> dict[int, float]:
         numbers = list(map(int, self._tables["alike"].get(str(tag), "").split()))
@@ -252,7 +263,9 @@ class Paradigms:
         forms = list(dict.fromkeys(entry.form for rank, entry in listed if rank == listed[0][0]))
         if forms:
             possible = {entry.form for _, entry in listed}
-            votes = Counter({form: uses for form, uses in votes.items() if uses > _MOST_SLIPS or form in possible})
+            votes = Counter(
+                {form: uses for form, uses in votes.items() if NO_SLIP.shows(uses, uses) or form in possible}
+            )
         if forms and votes.keys().isdisjoint(forms):  # the treebank's choice among a dictionary's forms stands
             votes[forms[0]] += _FIRST_LISTED  # type: ignore[assignment]
         for form in forms:

@@ -1,9 +1,7 @@
 """The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +9,6 @@ import numpy as np
 
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.languages import language_rules
-from imsurreal.languages.base import Language
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
 from imsurreal.nn.features import CACHED_WORDS
@@ -19,19 +16,18 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks
-from imsurreal.stages.inflect.letters import LONGEST_LEMMA, Inflection, InflectionBase, pinned_forms
-from imsurreal.stages.inflect.whole_words import cues
-from imsurreal.stages.inflect.whole_words.agreement import Agreement, agreement_tables
-from imsurreal.stages.inflect.whole_words.analogy import analogy_tables
-from imsurreal.stages.inflect.whole_words.candidates import OPEN_TAG, CandidateFinder, Query, shape_of
-from imsurreal.stages.inflect.whole_words.chooser import Choice, Chooser, cue_vocabulary
-from imsurreal.stages.inflect.whole_words.letters import letter_tables
+from imsurreal.stages.inflect.base import LONGEST_LEMMA, InflectionBase, pinned_forms
+from imsurreal.stages.inflect.letters import Inflection
+from imsurreal.stages.inflect.whole_words.agreement import Agreement
+from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, NUMBER
+from imsurreal.stages.inflect.whole_words.candidates import OPEN_TAG, CandidateFinder, Candidates, Query, shape_of
+from imsurreal.stages.inflect.whole_words.chooser import Choice, Chooser
 from imsurreal.stages.inflect.whole_words.merging import merged_tables
-from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
-from imsurreal.stages.inflect.whole_words.scripts import find_script
-from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, needed_kinds
-from imsurreal.stages.inflect.whole_words.tags import SLIPS, Tag, make_tag, tag_of
+from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues
+from imsurreal.stages.inflect.whole_words.tables import counted_tables, teaches, with_entries
+from imsurreal.stages.inflect.whole_words.tags import Tag, tag_of
 from imsurreal.stages.surface.capitals import pinned_capitals
+from imsurreal.syntax.content import is_data
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
@@ -39,7 +35,6 @@ from imsurreal.syntax.word import Word
 if TYPE_CHECKING:
     from imsurreal.stages.inflect.whole_words.misfits import Misfits
 
-_LEAST_LETTER_COUNT = 3  # a letter that ends fewer lemmas is foreign
 _MOST_USES = 20  # even a frequent word is taken for unknown once in so many uses, for the sake of tiny treebanks
 _USERS_BONUS = 5.0  # in log-probability, for a candidate in the user's dictionary
 
@@ -67,17 +62,12 @@ class _Lesson(NamedTuple):
     around: dict[tuple[int, bool], list[int]]  # the sentence's cues for a place, with XPOS or without
 
 
-def _teaches(word: Word) -> bool:
-    return set(word.features).isdisjoint(SLIPS) and len(word.lemma) <= LONGEST_LEMMA
-
-
 class WholeWordInflection(InflectionBase):
     sure_margin = 2.0  # a language model would trade a rare form for a common one
     learns_from_dictionary = True
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
-        self._language = language_rules(settings.language)
         self._agreement = Agreement(tables["agreement"], self._language)
         self._finder = CandidateFinder(tables, self._language)
         self._alphabet = frozenset(tables["alphabet"])
@@ -95,55 +85,11 @@ class WholeWordInflection(InflectionBase):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        language = language_rules(settings.language)
-        tables = context_tables(cls.inputs(treebanks), settings)
-        tables["agreement"] = agreement_tables((each.gold.tree for each in treebanks[0]), language)
-        agreement = Agreement(tables["agreement"], language)
-        own, others = (
-            _count_uses(references, agreement, language) for references in (treebanks[0], list(chain(*treebanks[1:])))
-        )
-        endings = Counter(language.fold(lemma)[-1] for lemma in {word.lemma for word, _ in own})
-        alphabet = {letter for letter, count in endings.items() if count >= _LEAST_LETTER_COUNT}
-        alphabet |= {letter for word, _ in own if word.upos in ("NOUN", "VERB") for letter in language.fold(word.lemma)}
-        tables["alphabet"] = sorted(letter for letter in alphabet if letter.isalpha() or not letter.isascii())
-
-        counts, letters = Counter[tuple[str, Tag, str]](), frozenset(tables["alphabet"])
-        shapes: dict[tuple[str, Tag], str] = {}
-        for uses in (own, others):  # the first treebank's word stands wherever it has one
-            settled = set(shapes)
-            for (word, form), count in uses.items():
-                lemma, tag = language.fold(word.lemma), tag_of(word)
-                if (lemma, tag) not in settled:
-                    counts[lemma, tag, form] += count
-                    shapes.setdefault((lemma, tag), shape_of(word, lemma, letters))
-        tables["paradigms"] = paradigm_tables(counts or {("_", (), "_"): 1})
-        tables["letters"] = letter_tables(form for _, _, form in counts)
-        tags, separator = sorted({tag for _, tag, _ in counts}), language.morpheme_separator
-        tables["analogy"] = analogy_tables(counts, shapes, tags, separator)
-        scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
-        described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
-        golds = [each.gold for each in chain(*treebanks)]
-        tables |= needed_kinds(golds, Paradigms(tables["paradigms"]))
-        around = map(SentenceCues(tables).all_in, golds)
-        tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)), settings.max_vocab)
-        # A script of one frequent word, such as "be" to "is", is worth an embedding too.
-        of_forms = (
-            cues.script_cues(script) * min(2, 1 + count // 4) for (*_, script), count in zip(scripts, counts.values())
-        )
-        tables["form_cues"] = [*cue_vocabulary(chain.from_iterable(of_forms)), *cues.figure_cues()]
-        return tables | {"word_list": ""}
+        return counted_tables(treebanks, settings, context_tables(cls.inputs(treebanks), settings))
 
     @classmethod
     def with_dictionary(cls, tables: Tables, dictionary: Dictionary, settings: Settings) -> Tables:
-        fold = language_rules(settings.language).fold
-        listed = [
-            (fold(each.lemma), make_tag(each.upos, each.features), fold(each.form)) for each in dictionary.entries
-        ]
-        paradigms = with_listed(tables["paradigms"], listed)
-        tags = {"|".join(tag) for _, tag, _ in listed}
-        cells = [f"cell={number}" for number, (tag, _) in enumerate(paradigms["tags"]) if tag in tags]
-        words = "\n".join(sorted(set(map(fold, dictionary.words))))
-        return tables | {"paradigms": paradigms, "word_list": words, "form_cues": tables["form_cues"] + cells}
+        return with_entries(tables, dictionary, language_rules(settings.language))
 
     @classmethod
     def merged_tables(cls, old: Tables, new: Tables) -> Tables:
@@ -185,10 +131,25 @@ class WholeWordInflection(InflectionBase):
                     as_listed[candidates.forms[0]] if len(candidates.forms) == 1 else self._chooser.choice(candidates)
                 )
             users_forms = list(map(self._language.fold, self._users.possible_forms(word)))
-        candidates = self._finder.find(query, users_forms)
+        candidates = self._lawful(word, query, self._finder.find(query, users_forms))
         if len(candidates.forms) == 1 or self._language.spells(word):
             return self._language.cased_like(word.lemma, candidates.forms[0])
         return self._chooser.choice(candidates)
+
+    def _lawful(self, word: Word, query: Query, candidates: Candidates) -> Candidates:
+        """Without the forms that alter data, or that leave out an ending which the language has a rule for."""
+        language, forms = self._language, candidates.forms
+        if (regular := language.regular_form(word)) and not self._finder.has_own_form(query):
+            if query.shape in (ACRONYM, NUMBER) or forms[0] == query.lemma:
+                return Candidates([language.fold(regular)])
+            forms = [language.fold(regular) if form == query.lemma else form for form in forms]
+            candidates = candidates._replace(forms=forms)
+        if len(forms) > 1 and (is_data(word.lemma) or any(map(is_data, forms))):
+            return candidates.only(lambda form: language.fold(self._whole(word, form)) == form) or candidates
+        return candidates
+
+    def _has_forms_for(self, word: Word, feature: str) -> bool:
+        return self._finder.paradigms.has_feature(self._language.fold(word.lemma), word.upos, feature)
 
     def _users_forms(self, word: Word, tag: Tag) -> list[str]:
         """The user's forms for the word's own features, or for those of the known tags that stand for them."""
@@ -225,7 +186,7 @@ class WholeWordInflection(InflectionBase):
 
     def _use_of(self, lemma: str, upos: str, features: tuple[str, ...], form: str) -> _Use | None:
         word, form = Word(lemma, upos, "_", features), self._language.fold(form)
-        if not _teaches(word) or self._language.spells(word):
+        if not teaches(word) or self._language.spells(word):
             return None
         return _Use(word, form, self._exercise_for(word, form, at_all=False), min(self._uses(word), _MOST_USES))
 
@@ -306,21 +267,3 @@ class WholeWordInflection(InflectionBase):
             for place, form in pinned_capitals(Draft(draft.tree, draft.order, tuple(forms)), self._language).items():
                 forms[place] = form
         return Draft(draft.tree, draft.order, tuple(self._language.respelled(draft, words, forms)))
-
-
-@lru_cache(CACHED_WORDS)
-def _bare(word: Word) -> Word:
-    """The word without what its form cannot depend on but through the network."""
-    return Word(word.lemma, word.upos, "_", word.features)
-
-
-def _count_uses(references: Sequence[Reference], agreement: Agreement, language: Language) -> Counter[tuple[Word, str]]:
-    """How often each word has each form. A sentence in two releases counts once for each way it is annotated."""
-    uses = set()
-    for reference in references:
-        gold, words = reference.gold, agreement.completed(reference.gold.tree)
-        text = "".join(gold.words)
-        for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
-            if _teaches(words[number]):
-                uses.add((_bare(words[number]), language.fold(form), text, place))
-    return Counter(dict(sorted(Counter((word, form) for word, form, _, _ in uses).items())))
