@@ -41,10 +41,11 @@ def random_values(rng):
         f"{some(string.ascii_uppercase, 2)}-{some(string.digits, 4)}{some(string.ascii_letters, 2)}",
         f"{name}+{some(string.ascii_lowercase, 3)}@example.org",
         f"https://{name}.example.com/{some(string.ascii_letters + string.digits, 6)}?q={rng.randrange(5000)}",
-        name.title(),
     ]
-    return [(each, "NUM", rng.choice(["NumType=Card", "Number=Plur"])) for each in numbers] + [
-        (each, "PROPN", rng.choice(["_", "Number=Sing"])) for each in others
+    return [
+        *((each, "NUM", rng.choice(["NumType=Card", "Number=Plur"])) for each in numbers),
+        *((each, "PROPN", rng.choice(["_", "Number=Sing"])) for each in others),
+        (name.title(), "PROPN", "Case=Nom|Number=Sing"),
     ]
 
 
@@ -176,8 +177,9 @@ def test_the_parts_of_a_name_keep_their_order():
     rows = """1 Sarah Sarah PROPN NNP Number=Sing 4 nsubj
         2 Jane Jane PROPN NNP Number=Sing 1 flat
         3 Lee Lee PROPN NNP Number=Sing 1 flat
-        4 left leave VERB VBD Mood=Ind|Tense=Past|VerbForm=Fin 0 root"""
-    assert load("en").realize(sentences(conllu(rows), "ud")[0]).text == "Sarah Jane Lee left"
+        4 sang sing VERB VBD Mood=Ind|Tense=Past|VerbForm=Fin 0 root
+        5 . . PUNCT . _ 4 punct"""
+    assert load("en").realize(sentences(conllu(rows), "ud")[0]).text == "Sarah Jane Lee sang."
 
 
 def test_a_mistyped_value_in_an_edit_is_named():

@@ -79,7 +79,7 @@ def test_agreement_is_learned_and_never_overrules_a_feature(given, expected):
     [
         ("pox/NOUN/0/root/Number=Plur", "poxes"),
         ("fox/NOUN/0/root/Animacy=Anim|Number=Plur", "foxes"),
-        ("2008/NOUN/0/root/Number=Plur", "2008"),
+        ("2008/NOUN/0/root/Number=Plur", "2008s"),
         ("%/NOUN/0/root/Number=Plur", "%"),
         ("лодка/NOUN/0/root/Number=Plur", "лодка"),
         ("BBC/PROPN/0/root/Number=Sing", "BBC"),

@@ -18,7 +18,7 @@ def regular_form(word: Word) -> str | None:
         return None
     if word.upos in ("NOUN", "PROPN") and features.get("Number") == "Plur":
         is_plural = _PLURAL_AS_IT_STANDS.search(lemma) or (lemma[-1] == "S" and len(lemma) > _LONGEST_ACRONYM)
-        return None if is_plural else _with_s(lemma)
+        return lemma if is_plural else _with_s(lemma)
     if word.upos != "VERB" or features.get("VerbForm") not in ("Fin", "Part", "Ger"):
         return None
     if features.get("Tense") == "Past":

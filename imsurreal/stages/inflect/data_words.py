@@ -37,7 +37,7 @@ def with_data_whole(word: Word, form: str, language: Language) -> str:
         stem = "".join(morphemes)
         may_end = stem != plain
     else:
-        may_end = _asks_for_ending(word)
+        may_end = asks_for_ending(word)
         stem = _without_ending(word) if may_end else plain
     folded, start = language.fold(form), language.fold(stem)
     ending = folded[len(start) :]
@@ -57,7 +57,7 @@ def _morphemes(word: Word, separator: str) -> list[str]:
     return re.split(rf"(?<=.){re.escape(separator)}(?=[^\x00-\x7f])", word.lemma)
 
 
-def _asks_for_ending(word: Word) -> bool:
+def asks_for_ending(word: Word) -> bool:
     """A numeral's Number and Gender are those of what it counts. An address has no plural."""
     marked = set(by_name(tuple(feature for feature in word.features if feature not in _UNMARKED)))
     if word.relation in DEEP_RELATIONS:

@@ -17,6 +17,7 @@ from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks
 from imsurreal.stages.inflect.base import LONGEST_LEMMA, InflectionBase, pinned_forms
+from imsurreal.stages.inflect.data_words import asks_for_ending
 from imsurreal.stages.inflect.letters import Inflection
 from imsurreal.stages.inflect.whole_words.agreement import Agreement
 from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, NUMBER
@@ -140,10 +141,13 @@ class WholeWordInflection(InflectionBase):
         """Without the forms that alter data, or that leave out an ending which the language has a rule for."""
         language, forms = self._language, candidates.forms
         if (regular := language.regular_form(word)) and not self._finder.has_own_form(query):
-            if query.shape in (ACRONYM, NUMBER) or forms[0] == query.lemma:
+            is_new_name = word.upos == "PROPN" and not self._finder.paradigms.entries(query.lemma)
+            if is_new_name or query.shape in (ACRONYM, NUMBER) or query.lemma in (forms[0], language.fold(regular)):
                 return Candidates([language.fold(regular)])
-            forms = [language.fold(regular) if form == query.lemma else form for form in forms]
-            candidates = candidates._replace(forms=forms)
+            return (len(forms) > 1 and candidates.only(query.lemma.__ne__)) or candidates
+        is_plain_name = word.upos == "PROPN" and "Number=Sing" in word.features and not asks_for_ending(word)
+        if is_plain_name and "Gender=Fem" not in word.features and not self._finder.has_own_form(query):
+            return Candidates([query.lemma])
         if len(forms) > 1 and (is_data(word.lemma) or any(map(is_data, forms))):
             return candidates.only(lambda form: language.fold(self._whole(word, form)) == form) or candidates
         return candidates
