@@ -7,7 +7,7 @@ from typing import Any
 
 from imsurreal.grammar.counts import Evidence
 from imsurreal.languages.base import Language
-from imsurreal.stages.inflect.whole_words.tags import difference
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.word import Word
 
 UNCHANGING = Evidence(share=0.98, uses=20)  # of a tag's lemmas, those that are their own form
@@ -104,7 +104,8 @@ class Lexicon:
             return False
         lemma, spelling = self._letters(word.lemma), self._letters(form)
         others = (tag.split() for tag, lemmas in self._certain.items() if lemmas.get(lemma) == spelling)
-        return any(upos == word.upos and difference(word.features, tuple(rest)).conflicts for upos, _, *rest in others)
+        cells = (by_name(tuple(features)) for upos, _, *features in others if upos == word.upos)
+        return any(cell.get(name, value) != value for cell in cells for name, value in by_name(word.features).items())
 
     def has_feature(self, upos: str, feature: str) -> bool:
         return any(upos in (own, "_") and feature in rest for own, _, *rest in map(str.split, self._certain))
