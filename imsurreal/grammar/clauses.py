@@ -125,7 +125,7 @@ class ClauseBuilder:
         if finite:
             outer = finite_form(clause, chain[0], wanted, self._habits, self._language)
         else:
-            outer = nonfinite_form(clause, chain, wanted, self._habits)
+            outer = nonfinite_form(clause, chain, wanted, self._habits, self._language)
         chain[0].verb.features |= outer
         for (auxiliary, meaning), (governed, _) in pairwise(chain):
             contexts = [meaning] if meaning else [f"{auxiliary.lemma} {auxiliary.relation}", "any"]
@@ -160,15 +160,18 @@ class ClauseBuilder:
             return own.get("Voice") == others.get("Voice")
         return own == others and not any(each.given for each in first.all("aux"))
 
-    @staticmethod
-    def _is_finite(clause: Phrase, wanted: Mapping[str, str]) -> bool:
+    def _is_finite(self, clause: Phrase, wanted: Mapping[str, str]) -> bool:
         if "VerbForm" in wanted:
             return wanted["VerbForm"] == "Fin"
         if clause.leader.base in ("xcomp", "amod"):
             return False
-        if "Tense" in wanted or "Mood" in wanted or clause.first(*SUBJECTS, "expl") or questions.is_main(clause):
+        if "Tense" in wanted or "Mood" in wanted or any(each.relation == "aux" for each in clause.below):
             return True
-        return clause.leader.relation == "acl:relcl" or any(each.relation == "aux" for each in clause.below)
+        if (ruled := self._language.sketching.is_finite(clause)) is not None:
+            return ruled
+        return (
+            bool(clause.first(*SUBJECTS, "expl")) or questions.is_main(clause) or clause.leader.relation == "acl:relcl"
+        )
 
     def _links(self, clause: Phrase, wanted: Mapping[str, str], *, finite: bool) -> list[Link]:
         """The verbs by scope: tense and mood, given auxiliaries, perfect, progressive, passive, causative."""
@@ -220,7 +223,8 @@ class ClauseBuilder:
         return Link(word, feature)
 
     def _supported(self, clause: Phrase, wanted: Mapping[str, str], *, negated: bool, asked: bool) -> list[Link]:
-        if self._copula.startswith(f"{clause.lemma}\t") and wanted.get("Mood") != "Imp":
+        is_copula = self._copula.startswith(f"{clause.lemma}\t") and wanted.get("Mood") != "Imp"
+        if is_copula or not self._language.sketching.needs_support(wanted):
             return []
         context = support_context(clause, negated=negated, asked=asked)
         entry = self._habits.usual("support", context) if context else ""

@@ -9,6 +9,7 @@ from imsurreal.grammar import (
     lexicon,
     markers,
     nominals,
+    numerals,
     precedence,
     questions,
     tags,
@@ -18,6 +19,8 @@ from imsurreal.grammar.clause_type import Wanted
 from imsurreal.grammar.clauses import CLAUSE_FEATURES, ClauseBuilder, gather
 from imsurreal.grammar.counts import SEVERAL, TWICE, Habits, Table, Tally
 from imsurreal.grammar.keys import Keys
+from imsurreal.grammar.layout import Layout
+from imsurreal.grammar.pronouns import IDENTITY, choose_pronoun
 from imsurreal.grammar.punctuation import adding
 from imsurreal.grammar.stripping import strip
 from imsurreal.languages.base import Language
@@ -25,6 +28,7 @@ from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
 from imsurreal.syntax.phrase import Phrase, attested_phrases, phrases_of
 from imsurreal.syntax.pins import Pins
+from imsurreal.syntax.sketch import PRONOUN
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
@@ -61,14 +65,17 @@ def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
 
 def _is_specified(phrase: Phrase, given: Word) -> bool:
     """Whether the sketch has set features of the word's form: by a key, by a numeral, or as those of its clause."""
+    if phrase.upos == "PRON":  # its features choose the word
+        return False
     is_counted = phrase.first("nummod") is not None and phrase.features.get("Number") == "Plur"
     return is_counted or phrase.upos == "VERB" or not by_name(given.features).keys().isdisjoint(phrase.features)
 
 
 class Grammar:
-    def __init__(self, tables: Mapping[str, Any], language: Language) -> None:
+    def __init__(self, tables: Mapping[str, Any], language: Language, code: str | None = None) -> None:
+        """`code` is the language's, by which numbers are spelt."""
         self.habits = habits = Habits(tables["habits"])
-        self._language = language
+        self._language, self._code = language, code
         self._listed = {tag: frozenset(lemmas) for tag, lemmas in tables["listed"].items()}
         self._keys = Keys(habits)
         self._tags = tags.TagGuesser(habits, self._listed)
@@ -82,7 +89,11 @@ class Grammar:
         for phrase in given:
             self._keys.check(phrase)
             lexicon.find_lemma(phrase, habits)
-        built = {phrase: self._identify(phrase) for phrase in given}
+        layout = Layout(given, habits, self._language)
+        spelt = {phrase: spelling for phrase in given if (spelling := numerals.take_spelling(phrase))}
+        reflexives_last = sorted(given, key=lambda phrase: phrase.lemma == PRONOUN and "Reflex" in phrase.features)
+        built = {phrase: self._identify(phrase) for phrase in reflexives_last}
+        layout.add_quotes()
         for phrase in given:
             markers.join_conjuncts(phrase)
             if pronoun := questions.relative_subject(phrase, habits):
@@ -91,26 +102,30 @@ class Grammar:
             nominals.add_article(phrase, habits)
             nominals.compare(phrase, habits, self._language, self._listed.get(_COMPARED, ()))
         asked = {phrase for phrase in given if "ClauseType" in built[phrase]}
-        for phrase in given:
-            markers.add_marker(phrase, habits)
-            adding.place_given_marks(phrase)
-        for phrase in given:
-            adding.set_off(phrase.below, habits)
-        adding.end_sentence(given[0], habits, asked=any(map(questions.is_main, asked)))
-        for phrase in asked:
-            if not questions.is_main(phrase):
-                adding.end_quoted_question(phrase, habits)
+        self._mark(given, layout, asked)
 
-        numbers = {phrase: number for number, phrase in enumerate(given)}
-        for phrase in given[0].walk():
-            if phrase not in numbers:
-                numbers[phrase] = len(numbers)
-                lexicon.add_inherent(phrase, habits)
+        phrases = given + [phrase for phrase in given[0].walk() if phrase.number < 0]
+        for phrase in phrases[len(given) :]:
+            lexicon.add_inherent(phrase, habits)
+        for phrase in phrases:
             self._features.add_case(phrase)
-        for phrase in numbers:
+        for phrase in phrases:
             self._features.add_agreement(phrase)
+        for number, phrase in enumerate(phrases):
+            phrase.number = number
+
+        forms = frozenset(phrase.number for phrase in phrases if phrase.pinned)
+        copied = forms.union(phrase.number for phrase in spelt)
         specified = frozenset(each.number for each in given if _is_specified(each, sketch.words[each.number]))
-        return self._as_tree(numbers, asked, specified, sketch.sent_id)
+        domains = {head.number: self._precedence.of_domain(head, asked=head in asked) for head in phrases if head.below}
+        openings = frozenset(mark.number for mark in layout.openings)
+        for phrase, spelling in spelt.items():
+            numerals.spell(phrase, spelling, self._language, self._code)
+        heads = [phrase.head.number if phrase.head else -1 for phrase in phrases]
+        tree = Tree([phrase.as_word() for phrase in phrases], heads, sketch.sent_id)
+        return tree.with_pins(
+            Pins(domains=domains, copied=copied, exact=forms, asked=specified - copied, openings=openings)
+        )
 
     def _identify(self, phrase: Phrase) -> Wanted:
         """Settle which word it is, give it the features that come with that, and take those of its clause."""
@@ -119,21 +134,26 @@ class Grammar:
             phrase.upos = self._tags.guess(phrase)
         lexicon.split_verb(phrase, self.habits)
         wanted = {name: phrase.features.pop(name) for name in CLAUSE_FEATURES if name in phrase.features}
-        expanded = ("Definite", "Degree") if phrase.upos in ("ADJ", "ADV") else ("Definite",)
-        lexicon.check_features(phrase, [name for name in phrase.features if name not in expanded], self.habits)
+        settled = ["Definite", "Degree"] if phrase.upos in ("ADJ", "ADV") else ["Definite"]
+        if phrase.lemma == PRONOUN:
+            choose_pronoun(phrase, self.habits, self._language)
+            settled += ["PronType", "Reflex", *IDENTITY]
+        lexicon.check_features(phrase, [name for name in phrase.features if name not in settled], self.habits)
+        self._language.sketching.prepare(phrase)
         nominals.count(phrase, self.habits, self._language)
         lexicon.add_inherent(phrase, self.habits)
         return wanted
 
-    def _as_tree(
-        self, numbers: dict[Phrase, int], asked: set[Phrase], specified: frozenset[int], sent_id: str | None
-    ) -> Tree:
-        orders = {
-            number: self._precedence.of_domain(head, sorted(head.below, key=numbers.__getitem__), asked=head in asked)
-            for head, number in numbers.items()
-            if head.below
-        }
-        heads = [numbers[phrase.head] if phrase.head else -1 for phrase in numbers]
-        forms = frozenset(number for phrase, number in numbers.items() if phrase.pinned)
-        pins = Pins(domains=orders, copied=forms, exact=forms, asked=specified - forms)
-        return Tree([phrase.as_word() for phrase in numbers], heads, sent_id).with_pins(pins)
+    def _mark(self, given: list[Phrase], layout: Layout, asked: set[Phrase]) -> None:
+        """Add the markers and the punctuation."""
+        for phrase in given:
+            markers.add_marker(phrase, self.habits)
+            adding.place_given_marks(phrase)
+        layout.place()
+        for phrase in given:
+            adding.set_off(phrase.below, self.habits)
+            if phrase in asked and not questions.is_main(phrase):
+                adding.end_quoted_question(phrase, self.habits)
+        is_question = any(map(questions.is_main, asked))
+        if not layout.punctuate_speech(asked) or is_question:
+            adding.end_sentence(given[0], self.habits, asked=is_question)

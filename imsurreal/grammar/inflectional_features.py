@@ -84,7 +84,7 @@ class FeatureFiller:
         if next(iter(own), ""):
             usual = self._habits.answers("case", *_case_contexts(phrase), enough=SEVERAL)
             fitting = (case for case in usual if case in own or phrase.upos != "PRON" or len(own) > 2)
-            phrase.features["Case"] = next(fitting, next(iter(own)))
+            phrase.features["Case"] = self._language.sketching.case(phrase) or next(fitting, next(iter(own)))
 
     def add_agreement(self, phrase: Phrase) -> None:
         if clue := _clue(phrase, self._language):

@@ -1,6 +1,7 @@
 """Checks a sketch's relations and features against those that the model knows."""
 
 from imsurreal.grammar.counts import Habits
+from imsurreal.grammar.layout import LAYOUT_VALUES
 from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.sketch import WORD_KEYS, unknown_name
@@ -16,6 +17,12 @@ _COMMON_VALUES = {
     "Definite": ("Def", "Ind"),
     "Number": ("Sing", "Plur"),
     "Degree": ("Pos", "Cmp", "Sup"),
+    "NumForm": ("Word",),
+    "NumType": ("Ord",),
+    "Person": ("1", "2", "3"),
+    "PronType": ("Prs",),
+    "Reflex": ("Yes",),
+    **LAYOUT_VALUES,
 }
 _RENAMED = {"tmod": "unmarked", "npmod": "unmarked"}  # subtypes, in UD 2.15
 _SINGLE = (SUBJECTS, ("obj",), ("iobj",), ("nmod:poss",))  # a word has one of each at most

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from imsurreal.grammar.counts import ONCE, SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
+from imsurreal.grammar.pronouns import IDENTITY
 from imsurreal.grammar.subjects import NOMINALS
 from imsurreal.grammar.tags import shape_of
 from imsurreal.syntax.phrase import Phrase
@@ -11,7 +12,6 @@ from imsurreal.syntax.phrase import Phrase
 _CLOSED_CLASSES = ("PRON", "DET")
 _IDLE = (*SLIPS, "ExtPos")
 _AGREEING = ("Case", "Number", "Gender", "Animacy")
-_IDENTITY = ("Person", "Number", "Gender")  # what a pronoun shares with its possessive
 _NEUTRAL = ("Polarity=Pos", "Voice=Act", "Mood=Ind", "Degree=Pos", "Number=Sing")  # said by saying nothing
 _ALWAYS_PLURAL = Evidence(share=0.9, misses=1)  # of its uses, for a noun to need no Number=Plur
 _MOSTLY_A_FORM = Evidence(share=0.84)  # of a spelling's uses that are as the form of another lemma
@@ -70,7 +70,7 @@ def learn(tally: Tally, phrases: Iterable[Phrase]) -> None:
 
 def _identity(features: dict[str, str]) -> str:
     kind = features.get("PronType", "").replace("Rel", "Int")  # *whose* serves both
-    return f"{kind} {bundle(features, _IDENTITY)}"
+    return f"{kind} {bundle(features, IDENTITY)}"
 
 
 def find_lemma(phrase: Phrase, habits: Habits) -> None:
@@ -103,9 +103,9 @@ def check_features(phrase: Phrase, names: Iterable[str], habits: Habits) -> None
         is_known = (ONCE if phrase.upos == "PRON" else SEVERAL).verdict(own) is not None
         if is_known and value not in own and not phrase.pinned:
             raise phrase.cannot(f"{name}={value}", f"the word is always {name}={' or '.join(own)}")
-        is_for_agreement = name in _IDENTITY and (phrase.pinned or phrase.upos in ("PRON", "PROPN", "NUM", "SYM"))
+        is_for_agreement = name in IDENTITY and (phrase.pinned or phrase.upos in ("PRON", "PROPN", "NUM", "SYM"))
         if is_for_agreement or value in habits.answers("value", f"{name} {phrase.upos}"):
-            if not own and phrase.upos in _CLOSED_CLASSES and name not in _IDENTITY and not phrase.pinned:
+            if not own and phrase.upos in _CLOSED_CLASSES and name not in IDENTITY and not phrase.pinned:
                 raise phrase.cannot(f"{name}={value}", "the word has no such form; give the lemma of one that has")
         elif f"{name}={value}" in _NEUTRAL:
             del phrase.features[name]
@@ -125,7 +125,7 @@ def usual_features(phrase: Phrase, habits: Habits) -> dict[str, str]:
 def add_inherent(phrase: Phrase, habits: Habits) -> None:
     features = usual_features(phrase, habits)
     if phrase.upos == "PRON" and phrase.leader.relation == "nmod:poss" and "Poss" not in features:
-        possessive = habits.usual("possessive", _identity(features | phrase.features))
+        possessive = habits.usual("possessive", _identity(features | phrase.features), _identity(features))
         if possessive and not phrase.pinned:
             phrase.lemma = possessive
             features = usual_features(phrase, habits)

@@ -6,10 +6,10 @@ from imsurreal.grammar.counts import A_FEW, Evidence, Habits, Tally
 from imsurreal.grammar.phrase import function_word
 from imsurreal.grammar.questions import is_wh_predicate, wh_dependents
 from imsurreal.grammar.subjects import finite_verb
+from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
 
 _USUAL = Evidence(share=0.2)  # of the phrases in a slot that must have a marker, for every one to get it
-_EDGE = 3  # the tier of a marker, which stands outside all else in its phrase but punctuation
 
 
 def slot_of(phrase: Phrase) -> tuple[str, str] | None:
@@ -59,8 +59,8 @@ def add_marker(phrase: Phrase, habits: Habits) -> None:
     for marker in phrase.all("case", "cc", "mark"):
         before = habits.usual("marker side", f"{marker.base} {marker.key}", marker.base, enough=A_FEW) != "after"
         marker.side = int(not before)
-        if _is_outermost(marker, phrase):
-            marker.tier = (_EDGE + (marker.base == "cc")) * (-1 if before else 1)
+        if not marker.tier and _is_outermost(marker, phrase):
+            marker.tier = (tiers.CONJUNCTION if marker.base == "cc" else tiers.MARKER) * (-1 if before else 1)
 
 
 def _is_outermost(marker: Phrase, phrase: Phrase) -> bool:

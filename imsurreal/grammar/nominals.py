@@ -63,7 +63,7 @@ def count(noun: Phrase, habits: Habits, language: Language) -> None:
     if noun.upos not in ("NOUN", "PROPN") or "Number" in noun.features or noun.base == "compound":
         return
     if numeral := noun.first("nummod"):
-        if (is_one := language.counts_as_one(numeral.key)) is None:
+        if (is_one := language.sketching.counts_as_one(numeral.key)) is None:
             is_one = habits.shows(_SINGULAR_NUMERAL, "counted", "Sing", f"by {numeral.lemma}")
         is_unit = not noun.pinned and habits.shows(_SINGULAR_UNIT, "counted", "Sing", f"of {noun.lemma}")
         if not is_unit and (not is_one or numeral.first("conj")) and (number := habits.usual("counted", "")):

@@ -6,9 +6,10 @@ would change the meaning.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ import numpy as np
 from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.questions import ARGUMENTS, has_question_mark, is_wh_phrase, is_wh_predicate
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
+from imsurreal.grammar.tags import is_filled_in
 from imsurreal.grammar.verb_chain import is_negation, is_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
@@ -38,6 +40,7 @@ class Member(NamedTuple):
     side: int = 0
     group: str = ""  # the list that it is in
     rank: int = 0
+    ruled: tuple[int | None, ...] = ()  # its place in each order that the language requires
     moves_with_head: bool = False  # as *what* does with *time*, to the front of *is it*
 
 
@@ -48,6 +51,8 @@ class Roles:
 
     def setting(self, head: Phrase) -> str:
         kind = "verb" if is_verb(head) else "predicate" if head.first(*AUXILIARIES, *SUBJECTS) else head.upos
+        if kind == head.upos and is_filled_in(head):
+            kind = "PROPN"
         return f"{kind} expl" if head.first("expl") else kind
 
     def of_head(self, head: Phrase) -> Member:
@@ -56,13 +61,14 @@ class Roles:
             role = "finite" if head.lemma == self._copula else "finite head"
         elif head.first("cop") and is_wh_predicate(head, self._habits):
             role = "wh head"
-        return Member(role, f"{role} {head.lemma}" if head.upos == "SYM" else role)
+        return Member(role, f"{role} {head.lemma}" if head.upos == "SYM" and not is_filled_in(head) else role)
 
     def of_dependent(self, phrase: Phrase, head: Member, rank: int) -> Member:
         role = group = phrase.relation
+        lemma = "" if is_filled_in(phrase) else phrase.key
         is_inner = phrase.base in _OF_NOMINALS or (phrase.base == "advmod" and is_wh_phrase(phrase))
         if head.role == "wh head" and is_inner:
-            return Member(role, f"{role} {phrase.key}", phrase.tier, phrase.side, group, rank, True)
+            return Member(role, f"{role} {lemma}", phrase.tier, phrase.side, group, rank, moves_with_head=True)
         if phrase.base in AUXILIARIES:
             role = group = "finite" if is_finite(phrase) else role
         elif is_negation(phrase, self._language):
@@ -73,7 +79,7 @@ class Roles:
             role = phrase.base
         elif phrase.base in ("obj", "iobj") and phrase.features.get("PronType") == "Prs":
             role += " pronoun"
-        narrow = f"{role} {phrase.key}" if role in _BY_LEMMA else role
+        narrow = f"{role} {lemma}" if role in _BY_LEMMA else role
         if phrase.base == "obl" and role == phrase.relation and (case := phrase.lemmas("case")):
             narrow = f"{role} {case}"
         return Member(role, narrow, phrase.tier, phrase.side, group, rank)
@@ -107,12 +113,18 @@ def learn(tally: Tally, phrases: Iterable[Phrase], roles: Roles) -> None:
 class Precedence:
     def __init__(self, habits: Habits, language: Language) -> None:
         self._habits, self._roles = habits, Roles(habits, language)
-        self._negation_follows_subject = language.negation_follows_subject
+        self._rules = language.sketching
         self._cached_order = lru_cache(maxsize=4096)(self._order)
 
-    def of_domain(self, head: Phrase, dependents: Sequence[Phrase], *, asked: bool) -> DomainOrder:
+    def of_domain(self, head: Phrase, *, asked: bool) -> DomainOrder:
+        """The dependents are counted by their numbers."""
+        dependents = sorted(head.below, key=attrgetter("number"))
         own, ranks = self._roles.of_head(head), {each: rank for rank, each in enumerate(head.below)}
         members = (own, *[self._roles.of_dependent(each, own, ranks[each]) for each in dependents])
+        if orders := [order for order in self._rules.orders(head, asked=asked) if len(order) > 1]:
+            places = [{each: place for place, each in enumerate(order)} for order in orders]
+            ruled = [tuple([each.get(phrase) for each in places]) for phrase in (head, *dependents)]
+            members = tuple([member._replace(ruled=own) for member, own in zip(members, ruled)])
         order = self._cached_order if len(members) <= _MOST_CACHED else self._order
         return order(self._roles.setting(head), asked, members)
 
@@ -125,6 +137,8 @@ class Precedence:
                 lead = REQUIRED
             elif a.group == b.group:
                 lead = math.copysign(REQUIRED, b.rank - a.rank)
+            elif ruled := [y - x for x, y in zip(a.ruled, b.ruled) if x is not None and y is not None]:
+                lead = math.copysign(_LANGUAGE_RULE, ruled[0])
             elif b.moves_with_head and (first == 0 or a.moves_with_head):
                 lead = self._lead("NOUN", False, a if first else Member("head", "head"), b)
             else:
@@ -136,11 +150,8 @@ class Precedence:
 
     def _lead(self, setting: str, asked: bool, a: Member, b: Member) -> float:
         """What it costs to put `b` before `a`; negative if the other order has the cost."""
-        if b < a:
+        if b[:2] < a[:2]:
             return -self._lead(setting, asked, b, a)
-        subject = "expl" if setting.endswith("expl") else "nsubj"
-        if self._negation_follows_subject and {a.role.split()[0], b.role.split()[0]} == {"negation", subject}:
-            return _LANGUAGE_RULE if a.role == subject else -_LANGUAGE_RULE
         contexts = _contexts(setting, asked, a, b)
         counts = self._habits.answers("precedes", *contexts, enough=SEVERAL)
         before, after = counts.get("yes", 0), counts.get("no", 0)

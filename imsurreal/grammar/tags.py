@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from imsurreal.grammar.counts import A_FEW, MANY, Evidence, Habits, Tally
+from imsurreal.syntax.content import is_data
 from imsurreal.syntax.phrase import Phrase
 
 _OPEN_CLASSES = ("ADJ", "ADV", "NOUN", "NUM", "PROPN", "PUNCT", "SYM", "VERB")
@@ -22,6 +23,15 @@ def shape_of(lemma: str) -> str:
     if not any(map(str.isalpha, lemma)):
         return "sign"
     return "name" if lemma != lemma.lower() else "word"
+
+
+def is_filler(lemma: str, upos: str) -> bool:
+    """Whether it is a name, a number or a code: data, on which a sketch's order must not depend."""
+    return upos == "NUM" or is_data(lemma) or (upos != "PRON" and lemma != lemma.lower())
+
+
+def is_filled_in(phrase: Phrase) -> bool:
+    return phrase.pinned or is_filler(phrase.lemma, phrase.upos)
 
 
 def _kind(phrase: Phrase) -> str:
@@ -74,7 +84,7 @@ class TagGuesser:
         slots = _slots(phrase, "predicate" if kind == "verbal" else kind)
         if phrase.pinned:
             return self._of_form(phrase, slots)
-        may_be_verb = kind == "bare" and phrase.base in _OF_VERBS
+        may_be_verb = kind == "bare" and phrase.base in _OF_VERBS and not is_filler(phrase.lemma, "_")
         return self._likeliest(phrase.lemma, slots, may_be_verb, "Number" in phrase.features)
 
     def _of_form(self, phrase: Phrase, slots: tuple[str, ...]) -> str:

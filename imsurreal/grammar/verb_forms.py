@@ -11,6 +11,7 @@ from imsurreal.grammar.verb_chain import (
     nonfinite_contexts,
 )
 from imsurreal.languages.base import Language
+from imsurreal.languages.sketching import Nonfinite
 from imsurreal.syntax.phrase import Phrase
 
 _NO_SLIP = Evidence(share=0.01)  # of a tense among an aspect's uses; the Russian imperfective has no future
@@ -54,14 +55,28 @@ def finite_form(
     return form | own
 
 
-def nonfinite_form(clause: Phrase, chain: list[Link], wanted: Mapping[str, str], habits: Habits) -> Mapping[str, str]:
+def nonfinite_form(
+    clause: Phrase, chain: list[Link], wanted: Mapping[str, str], habits: Habits, language: Language
+) -> Mapping[str, str]:
     """It also adds the infinitive's marker, and takes from `chain` an auxiliary that a participle does without."""
-    marks = clause.lemmas("mark") or clause.leader.lemmas("mark")
-    if chain[0].meaning == PROGRESSIVE and clause.leader.base != "xcomp" and not chain[0].verb.given:
+    given = wanted.get("VerbForm", "")
+    is_bare = clause.leader.base != "xcomp" and given != "Inf" and not chain[0].verb.given
+    if chain[0].meaning == PROGRESSIVE and is_bare:
         del chain[0]
         return unbundled(habits.usual("governs", PROGRESSIVE))
-    is_attribute = clause.leader.base == "amod" and not wanted  # *the attached file*
-    passive = chain[0].meaning == PASSIVE or is_attribute
+    passive = chain[0].meaning == PASSIVE or (clause.leader.base == "amod" and not wanted)  # *the attached file*
+    found = language.sketching.nonfinite(clause, given, passive=passive) or _attested(clause, wanted, habits, passive)
+    is_participle = found.features.get("VerbForm") == "Part" and found.features.get("Tense") != "Pres"
+    if chain[0].meaning == PASSIVE and is_participle and not chain[0].verb.given:
+        del chain[0]
+    for marker in found.markers:
+        if marker.lemma not in clause.lemmas("mark").split():
+            clause.attach(marker)
+    return found.features
+
+
+def _attested(clause: Phrase, wanted: Mapping[str, str], habits: Habits, passive: bool) -> Nonfinite:
+    marks = clause.lemmas("mark") or clause.leader.lemmas("mark")
     contexts = nonfinite_contexts(clause, marks, wanted.get("VerbForm", ""), passive=passive)
     answers = habits.answers("nonfinite", *contexts, enough=TWICE)
     # A participle that is passive, or past, would say what the sketch does not.
@@ -71,9 +86,4 @@ def nonfinite_form(clause: Phrase, chain: list[Link], wanted: Mapping[str, str],
     form = dict(unbundled(features))
     if "VerbForm" in wanted:
         form |= {name: wanted[name] for name in ("VerbForm", "Tense") if name in wanted}
-    is_participle = form.get("VerbForm") == "Part" and form.get("Tense") != "Pres"
-    if chain[0].meaning == PASSIVE and is_participle and not chain[0].verb.given:
-        del chain[0]
-    if marker and (word := function_word(marker)).lemma not in clause.lemmas("mark").split():
-        clause.attach(word)
-    return form
+    return Nonfinite(form, [function_word(marker)] if marker else [])

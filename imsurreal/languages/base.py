@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
 from imsurreal.languages.proofreading import Proofreader
+from imsurreal.languages.sketching import SketchRules
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.spelling import shared_length
@@ -33,6 +34,7 @@ class Language:
     # The lemmas that the shared task's deep files treat unlike others of the same UD annotation, with spaces between.
     # The keys are "kept articles", "kept verbs", "complementizers", and the features that auxiliaries leave behind.
     deep_lemmas: ClassVar[Mapping[str, str]] = {}
+    sketching: ClassVar[SketchRules] = SketchRules()
     # For sketches: what function words mean, where their UD annotation does not tell.
     auxiliary_meanings: ClassVar[Mapping[str, str]] = {}  # by lemma, the feature that it stands for
     supporting_verb: ClassVar[str] = ""  # an auxiliary with no meaning, which negations and questions need
@@ -40,7 +42,6 @@ class Language:
     degree_words: ClassVar[Mapping[str, str]] = {}  # by value of Degree
     degree_lemmas: ClassVar[Mapping[tuple[str, str], str]] = {}  # by lemma and Degree, where it has a lemma of its own
     disjunctions: ClassVar[frozenset[str]] = frozenset()  # a negation reaches across these to the next verb
-    negation_follows_subject: ClassVar[bool] = False  # in full, wherever a treebank has its short form
     indirect_question: ClassVar[str] = ""  # the conjunction that opens one
 
     def morphemes(self, lemma: str, xpos: str) -> Morphemes | None:
@@ -128,14 +129,6 @@ class Language:
     def follows_predicate(self, demonstrative: Phrase) -> bool:
         """Whether it agrees with the noun after its copula, as in *these are keys*, and unlike in *das sind*."""
         return demonstrative.features.get("Gender") != "Neut"
-
-    def counts_as_one(self, numeral: str) -> bool | None:
-        """Whether what a numeral counts is singular; None leaves it to the treebank."""
-        return True if numeral == "1" else None
-
-    def absorbs(self, left: str, word: Word) -> bool:
-        """Whether a token says already what the function word after it would, as *McDonald's* does."""
-        return False
 
     def is_dropped(self, tree: Tree, determiner: int) -> bool:
         """Whether a determiner has no form for the features that its head has been given."""

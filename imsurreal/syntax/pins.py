@@ -46,6 +46,7 @@ class Pins:
     numbers: Mapping[int, str] = field(default_factory=dict)  # how a number or a code is written: 1,000 for 1000
     capitals: Mapping[int, str] = field(default_factory=dict)  # a spelling whose case stays, if it is the word's
     asked: frozenset[int] = frozenset()  # words whose features the user has set: one that cannot be said is an error
+    openings: frozenset[int] = frozenset()  # quotation marks after which a sentence starts, with its capital
     wording: Wording | None = None
 
     def fixes_form(self, word: int) -> bool:

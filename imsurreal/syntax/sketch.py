@@ -16,6 +16,7 @@ from imsurreal.syntax.tree import Track, Tree
 from imsurreal.syntax.word import UPOS_TAGS, Word
 
 WORD_KEYS = ("lemma", "form", "upos")
+PRONOUN = "the pronoun"  # the lemma of one that is given by its features alone
 # Compiled on first use, as every `realize` imports this module.
 _UNWRITABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _FEATURE = r"[A-Za-z0-9\[\]]+=[A-Za-z0-9, ]+"
@@ -73,6 +74,8 @@ def unknown_name(kind: str, name: str, known: Sequence[str], place: str) -> Inpu
 
 def _read_node(node: Mapping[Any, Any], relation: str) -> tuple[Word, list[tuple[str, Mapping[Any, Any]]]]:
     texts = {key: _text(node[key], key) for key in WORD_KEYS if node.get(key) is not None}
+    if node.get("PronType") == "Prs" and not texts.keys() & {"lemma", "form"}:
+        texts |= {"lemma": PRONOUN, "upos": "PRON"}
     if not (lemma := texts.get("form") or texts.get("lemma")):
         for key in node:
             if isinstance(key, str) and key not in WORD_KEYS and get_close_matches(key.lower(), WORD_KEYS[:2], 1, 0.7):

@@ -1,18 +1,19 @@
 """The mark that ends a sentence, and the commas of lists and of phrases that are set off."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.grammar.questions import QUESTION_MARKS, has_question_mark
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
+from imsurreal.grammar.tags import is_filled_in
+from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
 
 _SET_OFF = ("advcl", "appos", "vocative", "discourse", "parataxis", "advmod", "conj")
 _USUAL_COMMA = Evidence(share=0.35, misses=0.5)  # writers leave out many commas that an editor would put in
 _SURE_COMMA = Evidence(share=0.5, misses=0.5)  # for an adverb or a conjunct, which mostly does without
 _OPENS_QUESTION = "¿"
-_FRONTED, _TRAILING, _COMMA, _ENCLOSING, _STOP = -2, 2, 5, 6, 7  # tiers
 
 
 def _contexts(phrase: Phrase) -> list[str]:
@@ -21,7 +22,7 @@ def _contexts(phrase: Phrase) -> list[str]:
             return [f"conj {phrase.lemmas('cc')} clause", "conj clause"]
         return [f"conj {bool(phrase.first('cc'))}"]
     if phrase.base in ("advmod", "discourse"):
-        return [f"{phrase.base} {phrase.key}", phrase.base]
+        return [f"{phrase.base} {'' if is_filled_in(phrase) else phrase.key}", phrase.base]
     return [f"{phrase.base} {phrase.lemmas('mark')}", phrase.base]
 
 
@@ -61,26 +62,30 @@ def _spans(phrases: Sequence[Phrase]) -> dict[Phrase, tuple[int, int]]:
 
 
 def place_given_marks(phrase: Phrase) -> None:
-    marks = phrase.all("punct")
+    marks = [mark for mark in phrase.all("punct") if mark.given]
     for mark, role in zip(marks, roles([mark.lemma for mark in marks])):
         if role is Role.OPENING or mark.lemma in "¿¡":
-            mark.tier = -_ENCLOSING
+            mark.tier = -tiers.ENCLOSING
         elif role is Role.CLOSING:
-            mark.tier = _ENCLOSING
+            mark.tier = tiers.ENCLOSING
         elif role is Role.STOP or (phrase.head is None and role is not Role.PAUSE and len(marks) == 1):
-            mark.tier = _STOP if phrase.head is None else _COMMA
+            mark.tier = tiers.STOP if phrase.head is None else tiers.COMMA
         elif mark.lemma == ":" and phrase.below == marks:
-            mark.tier = _COMMA if phrase.head is None else -_COMMA
+            mark.tier = tiers.COMMA if phrase.head is None else -tiers.COMMA
 
 
-def set_off(dependents: Iterable[Phrase], habits: Habits) -> None:
+def set_off(dependents: Sequence[Phrase], habits: Habits) -> None:
     """Choose a side and commas for those of one word's dependents that need them."""
     unfronted = set[str]()  # the relations whose list has begun after the front
+    placed = {each.tier for each in dependents} & {-tiers.PLACED, tiers.PLACED, tiers.QUOTATION}  # by the sketch
     for phrase in filter(_may_be_set_off, dependents):
         assert phrase.head
+        if phrase.tier:
+            continue
         counts = habits.answers("set off", *_contexts(phrase), enough=SEVERAL)
         before, after = (counts.get(side, 0) + counts.get(f"{side},", 0) for side in ("before", "after"))
         may_front = phrase.relation not in unfronted and phrase.head.leader.base in ("root", "ccomp", "parataxis")
+        may_front = may_front and -tiers.PLACED not in placed
         is_before = before > after and phrase.base not in ("conj", "appos")
         commas = counts.get("before," if is_before else "after,", 0)
         if phrase.base in ("advmod", "conj"):
@@ -91,36 +96,46 @@ def set_off(dependents: Iterable[Phrase], habits: Habits) -> None:
             has_comma = _USUAL_COMMA.shows(commas, max(before, after))
         has_comma = has_comma and not phrase.first("punct") and phrase.features.get("PronType") != "Int"
         if is_before and has_comma and may_front:
-            phrase.tier = _FRONTED
-            _add_comma(phrase, _COMMA, habits)
+            phrase.tier = -tiers.PLACED
+            add_comma(phrase, tiers.COMMA, habits)
             continue
         unfronted.add(phrase.relation)
         if phrase.base not in ("advmod", "discourse") and (not is_before or after):
             phrase.side = 1
         if has_comma and not is_before:
             phrase.side = 1
-            _add_comma(phrase, -_COMMA, habits)
+            add_comma(phrase, -tiers.COMMA, habits)
             if phrase.base != "conj":
-                _add_comma(phrase, _COMMA, habits)  # it goes again if another mark follows
-        if phrase.base == "parataxis" and phrase.side:
-            phrase.tier = _TRAILING
+                add_comma(phrase, tiers.COMMA, habits)  # it goes again if another mark follows
+        if phrase.side and (phrase.base == "parataxis" or (phrase.base == "conj" and placed)):
+            phrase.tier = tiers.NEXT_CLAUSE
 
 
-def _add_comma(phrase: Phrase, tier: int, habits: Habits) -> None:
+def add_mark(phrase: Phrase, mark: str, tier: int) -> Phrase:
+    added = phrase.attach(Phrase(mark, "PUNCT", "punct"))
+    added.tier = tier
+    return added
+
+
+def add_comma(phrase: Phrase, tier: int, habits: Habits) -> None:
     if comma := habits.usual("comma", phrase.base if phrase.base == "conj" else "", ""):
-        phrase.attach(Phrase(comma, "PUNCT", "punct")).tier = tier
+        add_mark(phrase, comma, tier)
+
+
+def stop_of(habits: Habits, *, asked: bool) -> str:
+    return habits.usual("stop", str(asked)) or ("?" if asked else "")
 
 
 def end_sentence(root: Phrase, habits: Habits, *, asked: bool) -> None:
-    stops = [mark for mark in root.all("punct") if mark.tier in (_STOP, _COMMA)]
+    stops = [mark for mark in root.all("punct") if mark.tier in (tiers.STOP, tiers.COMMA)]
     if asked and stops and all(QUESTION_MARKS.isdisjoint(mark.lemma) for mark in stops):
         raise root.cannot("ClauseType=Int", f"the sentence is to end in {stops[0].lemma!r:.20}")
-    if not stops and (stop := habits.usual("stop", str(asked)) or ("?" if asked else "")):
-        root.attach(Phrase(stop, "PUNCT", "punct")).tier = _STOP
+    if not stops and (stop := stop_of(habits, asked=asked)):
+        add_mark(root, stop, tiers.STOP)
     if asked and (opening := habits.usual("opens question", "")) and opening not in root.lemmas("punct"):
-        root.attach(Phrase(opening, "PUNCT", "punct")).tier = -_STOP
+        add_mark(root, opening, -tiers.STOP)
 
 
 def end_quoted_question(clause: Phrase, habits: Habits) -> None:
     if not has_question_mark(clause):
-        clause.attach(Phrase(habits.usual("stop", "True") or "?", "PUNCT", "punct")).tier = _COMMA
+        add_mark(clause, stop_of(habits, asked=True), tiers.COMMA)

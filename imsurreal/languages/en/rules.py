@@ -8,6 +8,8 @@ from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.en.clitics import full_spelling
 from imsurreal.languages.en.endings import regular_form
 from imsurreal.languages.en.proofreading import EnglishProofreader
+from imsurreal.languages.en.quantities import agreeing_part
+from imsurreal.languages.en.sketching import EnglishSketchRules
 from imsurreal.languages.en.sounds import starts_with_vowel
 from imsurreal.languages.en.spacy.tags import reconciled
 from imsurreal.syntax.draft import Draft
@@ -94,7 +96,7 @@ class English(Language):
         | {("little", "Cmp"): "less", ("little", "Sup"): "least"}
     )
     disjunctions = frozenset(["or", "nor"])
-    negation_follows_subject = True  # *is it not*, but *isn't it*
+    sketching = EnglishSketchRules()
     indirect_question = "whether"
 
     def convert_spacy_parse(self, sentence: Sequence[Phrase]) -> None:
@@ -117,7 +119,9 @@ class English(Language):
         return regular_form(word)
 
     def spells(self, word: Word) -> bool:
-        return _is_article(word)
+        return _is_article(word) or (
+            "Mood=Sub" in word.features and (word.lemma == "be" or "Tense=Past" not in word.features)
+        )
 
     def certain_form(self, word: Word, forms: Sequence[str], before: str) -> str | None:
         if word.upos not in ("AUX", "VERB", "PRON") or "Style=Vrnc" in word.features:
@@ -127,11 +131,8 @@ class English(Language):
     def hangs_on_next(self, word: Word) -> bool:
         return False
 
-    def counts_as_one(self, numeral: str) -> bool:
-        return numeral.lstrip("+-−") in ("1", "one")
-
-    def absorbs(self, left: str, word: Word) -> bool:
-        return _is_possessive(word) and self.fold(left).endswith(("'s", "s'"))
+    def agreeing_part(self, subject: Phrase) -> Phrase:
+        return agreeing_part(subject)
 
     def is_dropped(self, tree: Tree, determiner: int) -> bool:
         """*A* has no plural, but stays in *a few days* and *a good ten miles*."""
@@ -157,6 +158,8 @@ class English(Language):
                     forms[place] = f"{word.lemma}s"
             elif forms[place].lower() == "who" and _follows_its_preposition(draft, place):
                 forms[place] += "m"
+            elif "Mood=Sub" in word.features:
+                forms[place] = _subjunctive(word, forms[place])
             elif word.upos in ("AUX", "VERB", "PRON"):
                 forms[place] = _short_or_full(spoken, forms, place)
             elif word.lemma.lower() in ("not", "n't"):
@@ -189,6 +192,12 @@ def _possessive(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str
     if not place or not forms[place - 1].endswith("s"):
         return "'s"
     return "'" if "Number=Plur" in spoken[place - 1].features or forms[place] == "'" else "'s"
+
+
+def _subjunctive(word: Word, form: str) -> str:
+    if "Tense=Past" not in word.features:
+        return word.lemma
+    return "were" if word.lemma == "be" else form
 
 
 def _follows_its_preposition(draft: Draft, place: int) -> bool:

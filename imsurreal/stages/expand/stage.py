@@ -31,7 +31,7 @@ class Expansion(Stage):
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._language = language_rules(settings.language)
-        self._grammar = Grammar(tables, self._language)
+        self._grammar = Grammar(tables, self._language, settings.language)
 
     @classmethod
     def given(cls, reference: Reference) -> Draft:

@@ -1,20 +1,44 @@
 """Orders an expanded sketch: as `tsp` does, but within what `grammar.precedence` allows."""
 
+from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from imsurreal.errors import SettingError
 from imsurreal.grammar.precedence import REQUIRED
+from imsurreal.grammar.tags import is_filler
+from imsurreal.nn.engine import dy
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Stage
+from imsurreal.stages.base import Stage, Treebanks
 from imsurreal.stages.order.distribution import OrderDistribution
 from imsurreal.stages.order.tsp import TspOrder
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.pins import DomainOrder
 from imsurreal.syntax.tours import Ranking, TourLayout
+from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.word import Word
+
+_FILLERS = {"nummod": ("2", "NUM"), "amod": ("Aaa", "ADJ"), "advmod": ("Aaa", "ADV")}  # by relation
+_OF_DATA = ("Gender=", "Number=", "Person=")  # a numeral or a name may change these in other words too
+
+
+@lru_cache(maxsize=8192)
+def _shape_of(word: Word, *, is_copied: bool) -> Word:
+    if not (is_copied or is_filler(word.lemma, word.upos)):
+        return word._replace(features=tuple([pair for pair in word.features if not pair.startswith(_OF_DATA)]))
+    lemma, upos = _FILLERS.get(word.base_relation, ("Aaa", "PROPN"))
+    return Word(lemma, word.upos if word.upos in ("VERB", "PUNCT") else upos, relation=word.relation)
+
+
+def _without_data(tree: Tree) -> Tree:
+    """The tree as the network sees it: every name, number and form looks the same, so none can move a phrase."""
+    words = [_shape_of(word, is_copied=number in tree.pins.copied) for number, word in enumerate(tree.words)]
+    return tree.with_words(words)
 
 
 def _known_orders(layout: TourLayout) -> list[DomainOrder]:
@@ -47,6 +71,15 @@ class SketchOrder(TspOrder):
         if not settings.global_loss or settings.judged or settings.marks:
             raise SettingError("tsp-sketch needs global_loss, and neither judged nor marks")
         return cls
+
+    @classmethod
+    def inputs(cls, treebanks: Treebanks) -> list[list[Draft]]:
+        return [[Draft(_without_data(draft.tree)) for draft in drafts] for drafts in super().inputs(treebanks)]
+
+    def _cells(self, layout: TourLayout, tours: Tours, training: TrainingMode | None) -> dy.Expression:
+        seen = copy(layout)
+        seen.tree = _without_data(layout.tree)
+        return super()._cells(seen, tours, training)
 
     def problem(self, layout: TourLayout) -> tuple[Tours, NDArray[np.float32]]:
         tours, scores = super().problem(layout)

@@ -82,7 +82,9 @@ class Writing(Stage):
     def predict(self, draft: Draft) -> Draft:
         draft = _without_spare_marks(draft, self._language)
         if self._opens_with_capital and (first := opening_token(draft)) is not None:
-            draft = recased(draft, {first: with_capital(self._language)})
+            openings = draft.tree.pins.openings
+            inner = [place + 1 for place, word in enumerate(draft.first_words) if word in openings] if openings else []
+            draft = recased(draft, dict.fromkeys([first, *inner], with_capital(self._language)))
         spaces = ruled_spaces(draft, self._language)
         for place, sides in enumerate(_gaps(draft, self._language)):
             if spaces[place] is None:
@@ -101,7 +103,7 @@ def _without_spare_marks(draft: Draft, language: Language) -> Draft:
     }
     if len(forms) > 1 and found[-1] is Role.STOP and forms[-1] == "." and ends_sentence(forms[-2]):
         spare.add(len(forms) - 1)
-    spare.update(place for place in range(1, len(forms)) if language.absorbs(forms[place - 1], words[place]))
+    spare.update(place for place in range(1, len(forms)) if language.sketching.absorbs(forms[place - 1], words[place]))
     if not spare:
         return draft
     kept = [place for place in range(len(forms)) if place not in spare]

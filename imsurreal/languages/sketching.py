@@ -1,0 +1,63 @@
+"""The questions that expanding a sketch asks about a language. An answer of None leaves the matter to the treebank."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.word import Word
+
+
+class Quoting(NamedTuple):
+    opening: str
+    closing: str
+    pause: str  # between *she said* and what she said
+    encloses_comma: bool  # whether the comma before *she said* stands inside the marks
+
+
+class Nonfinite(NamedTuple):
+    features: Mapping[str, str]  # of the clause's outermost verb
+    markers: Sequence[Phrase] = ()  # to be added, as *to* is
+
+
+class SketchRules:
+    quoting: ClassVar[Quoting | None] = None  # without it, a sketch must give the marks as `punct`
+    restrictive_pronouns: ClassVar[frozenset[str]] = frozenset()  # these open no relative clause between commas
+
+    def prepare(self, word: Phrase) -> None:
+        """Add the features that a word's lemma or dependents imply. It has its tag, and only the given features."""
+
+    def pronoun(self, features: Mapping[str, str]) -> str | None:
+        """The lemma of the personal pronoun with this Person and Number, and with any Gender and Reflex."""
+        return None
+
+    def counts_as_one(self, numeral: str) -> bool | None:
+        """Whether what a numeral counts is singular."""
+        return True if numeral == "1" else None
+
+    def ordinal_ending(self, number: int, features: Mapping[str, str]) -> str | None:
+        """What follows the digits of an ordinal. Without an answer, ordinals can be said only in words."""
+        return None
+
+    def is_finite(self, clause: Phrase) -> bool | None:
+        """Of a clause that gives no tense, mood, auxiliary or VerbForm."""
+        return None
+
+    def nonfinite(self, clause: Phrase, form: str, *, passive: bool) -> Nonfinite | None:
+        """The form of a clause that is not finite. `form` is the VerbForm that the sketch gives, if any."""
+        return None
+
+    def needs_support(self, features: Mapping[str, str]) -> bool:
+        """Whether a clause with these features takes the supporting verb, where the treebank has one."""
+        return True
+
+    def case(self, nominal: Phrase) -> str | None:
+        """Asked once every clause has its verbs, and only of words that have a case."""
+        return None
+
+    def orders(self, head: Phrase, *, asked: bool) -> Iterable[Sequence[Phrase]]:
+        """Lists of a word and its dependents, each in the order that grammar requires. `asked` is for a question."""
+        return ()
+
+    def absorbs(self, left: str, word: Word) -> bool:
+        """Whether a token says already what the function word after it would, as *McDonald's* does."""
+        return False
