@@ -53,6 +53,8 @@ def _with_subject(word: Phrase, subject: Phrase, language: Language) -> Agreemen
     if subject.base == "csubj":
         return Agreement(subject, {}, [])
     conjuncts, conjunction = [subject, *subject.all("conj")], conjunction_of(subject)
+    if conjunction and subject in word.ancestors() and word.place <= conjuncts[-1].place:
+        conjuncts, conjunction = [subject], ""  # *the bridge, which is old, and the mill*
     if conjunction and conjunction not in language.disjunctions:
         return Agreement(subject, _joint(conjuncts, language), conjuncts, conjunction)
     follows_verb = subject.head is not None and subject.head.first("expl") is not None  # *there is tea or biscuits*

@@ -24,11 +24,12 @@ def settle_question(clause: Phrase, built: Mapping[Phrase, Wanted], habits: Habi
     if (asked or clause.relation == "acl:relcl") and not questions.wh_dependents(clause):
         questions.lift_wh_phrases(clause, lambda inner: "ClauseType" in built[inner], habits)
     has_wh = bool(questions.wh_dependents(clause)) or questions.is_wh_predicate(clause, habits)
-    if clause.base == "conj" and clause.head and questions.is_main(clause):
+    if clause.base == "conj" and clause.head and questions.is_direct(clause):
         shares = "ClauseType" in built[clause.head] and wanted.get("Mood") != "Imp"
         return asked or (shares and clause.first(*SUBJECTS, "expl") is not None)
-    if questions.is_main(clause) or (asked and clause.base == "ccomp" and clause.first("punct")):
-        return asked or questions.has_question_mark(clause) or (has_wh and not clause.first("punct"))
+    is_punctuated = any(mark.given for mark in clause.all("punct"))
+    if questions.is_direct(clause) or (asked and clause.base == "ccomp" and clause.first("punct")):
+        return asked or questions.has_question_mark(clause) or (has_wh and not is_punctuated)
     if asked:
         _ask_indirectly(clause, habits, language, has_wh=has_wh)
     return False

@@ -170,7 +170,9 @@ class ClauseBuilder:
         if (ruled := self._language.sketching.is_finite(clause)) is not None:
             return ruled
         return (
-            bool(clause.first(*SUBJECTS, "expl")) or questions.is_main(clause) or clause.leader.relation == "acl:relcl"
+            bool(clause.first(*SUBJECTS, "expl"))
+            or questions.is_direct(clause)
+            or clause.leader.relation == "acl:relcl"
         )
 
     def _links(self, clause: Phrase, wanted: Mapping[str, str], *, finite: bool) -> list[Link]:

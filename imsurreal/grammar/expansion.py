@@ -93,6 +93,8 @@ class Grammar:
         spelt = {phrase: spelling for phrase in given if (spelling := numerals.take_spelling(phrase))}
         reflexives_last = sorted(given, key=lambda phrase: phrase.lemma == PRONOUN and "Reflex" in phrase.features)
         built = {phrase: self._identify(phrase) for phrase in reflexives_last}
+        for phrase, spelling in spelt.items():
+            phrase.features["NumType"] = "Ord" if spelling.is_ordinal else "Card"
         layout.add_quotes()
         for phrase in given:
             markers.join_conjuncts(phrase)
@@ -153,7 +155,7 @@ class Grammar:
         for phrase in given:
             adding.set_off(phrase.below, self.habits)
             if phrase in asked and not questions.is_main(phrase):
-                adding.end_quoted_question(phrase, self.habits)
+                adding.end_quoted_question(phrase.leader, self.habits)
         is_question = any(map(questions.is_main, asked))
         if not layout.punctuate_speech(asked) or is_question:
             adding.end_sentence(given[0], self.habits, asked=is_question)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.punctuation.adding import add_comma, add_mark, stop_of
-from imsurreal.grammar.questions import is_main, is_wh_phrase, wh_dependents
+from imsurreal.grammar.questions import is_direct, is_wh_phrase, wh_dependents
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, finite_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax import tiers
@@ -27,7 +27,7 @@ _PLACEABLE = (
 )
 _WITHIN_QUOTES = ("amod", "compound", "flat", "fixed", "nummod")
 _AFTER_QUOTES = ("nmod", "obl", "acl", "advcl", "appos", "conj", "parataxis")
-_SPEECH = ("ccomp", "parataxis")
+_SPEECH = ("root", "ccomp", "parataxis")
 
 
 class Layout:
@@ -81,7 +81,7 @@ class Layout:
         if phrase.head is not clause:
             clause.attach(phrase)
         phrase.tier = -tiers.PLACED
-        is_sentence = is_main(clause) or clause in self.speech
+        is_sentence = is_direct(clause)
         for word in () if is_sentence else wh_dependents(clause):
             word.tier = -tiers.NEXT_CLAUSE
         if is_sentence and not (phrase.base in SUBJECTS or is_wh_phrase(phrase) or phrase.first("punct")):
@@ -105,9 +105,12 @@ class Layout:
         for speech in self.speech:
             assert quoting
             ends = _ends_sentence(speech)
-            if speech.tier > 0:
+            if speech.head and speech.tier > 0:
                 add_mark(speech, quoting.pause, -tiers.STOP)
-            is_stopped = any(mark.tier == tiers.COMMA for mark in speech.all("punct"))
+            stops = [mark for mark in speech.all("punct") if mark.tier in (tiers.COMMA, tiers.STOP)]
+            for mark in stops:
+                mark.tier = tiers.COMMA
+            is_stopped = bool(stops)
             if not is_stopped and ends and asked.isdisjoint(speech.ancestors()):
                 is_stopped = bool(add_mark(speech, stop_of(self._habits, asked=False), tiers.COMMA))
             if not ends and not (is_stopped and quoting.encloses_comma):

@@ -1,6 +1,6 @@
 """The features that come with a word, such as a noun's gender and a pronoun's person, and those it can be given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from imsurreal.grammar.counts import ONCE, SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
@@ -63,9 +63,12 @@ def learn(tally: Tally, phrases: Iterable[Phrase]) -> None:
                     tally.add("value", [f"{name} {phrase.upos} {phrase.lemma}"], value)
         if phrase.upos == "PRON" and "Poss" in features and phrase.base == "nmod":
             tally.add("possessive", [_identity(features)], phrase.lemma)
-        is_plural = phrase.features.get("Number") == "Plur"
-        if (closed or (is_plural and phrase.upos == "NOUN")) and phrase.form.lower() != phrase.key:
-            tally.add("form of", [phrase.form.lower()], f"{phrase.lemma}\t{'Number=Plur' if is_plural else ''}")
+        plural = {"Number": "Plur"} if phrase.features.get("Number") == "Plur" else {}
+        if closed:  # *she* and *he* may have one lemma, and so may *your* and *his*
+            told = {name: value for name, value in features.items() if name.partition("[")[0] in IDENTITY}
+            tally.add("form of", [phrase.form.lower()], f"{phrase.lemma}\t{bundle(plural | told)}")
+        elif plural and phrase.upos == "NOUN" and phrase.form.lower() != phrase.key:
+            tally.add("form of", [phrase.form.lower()], f"{phrase.lemma}\t{bundle(plural)}")
 
 
 def _identity(features: dict[str, str]) -> str:
@@ -74,14 +77,18 @@ def _identity(features: dict[str, str]) -> str:
 
 
 def find_lemma(phrase: Phrase, habits: Habits) -> None:
-    """Where a form is given for a lemma, as *them* or *tickets*, take the lemma and the number that it stands for."""
+    """Where a form is given for a lemma, as *them* or *tickets*, take the lemma and the features that it stands for."""
     if phrase.pinned or phrase.upos not in ("_", "NOUN", *_CLOSED_CLASSES) or phrase.base in ("compound", "flat"):
         return
     forms = habits.answers("form of", phrase.lemma)
-    as_form, as_lemma = sum(forms.values()), sum(habits.answers("tag of lemma", phrase.lemma).values())
-    if forms and _MOSTLY_A_FORM.shows(as_form, as_form + as_lemma) and not {"Tense", "Mood"} & phrase.features.keys():
-        phrase.lemma, features = next(iter(forms)).split("\t")
-        phrase.features = {**unbundled(features), **phrase.features}
+    if not forms or {"Tense", "Mood"} & phrase.features.keys():
+        return
+    lemma, features = next(iter(forms)).split("\t")
+    as_form = sum(count for answer, count in forms.items() if answer.startswith(f"{lemma}\t"))
+    as_lemma = habits.answers("tag of lemma", phrase.lemma)
+    is_closed = lemma == phrase.lemma and next(iter(as_lemma)) in _CLOSED_CLASSES
+    if is_closed or _MOSTLY_A_FORM.shows(as_form, as_form + sum(as_lemma.values())):
+        phrase.lemma, phrase.features = lemma, {**unbundled(features), **phrase.features}
 
 
 def split_verb(phrase: Phrase, habits: Habits) -> None:
@@ -113,9 +120,13 @@ def check_features(phrase: Phrase, names: Iterable[str], habits: Habits) -> None
             raise phrase.cannot(f"{name}={value}", f"no {phrase.upos} of the model's treebank has that feature")
 
 
-def usual_features(phrase: Phrase, habits: Habits) -> dict[str, str]:
+def usual_features(phrase: Phrase, habits: Habits, given: Mapping[str, str]) -> dict[str, str]:
     contexts = _contexts(phrase)
-    features = dict(unbundled(usual := habits.usual("inherent", *contexts)))
+    answers = habits.answers("inherent", *contexts)
+    usual = next(iter(answers), "")
+    if phrase.upos in _CLOSED_CLASSES and given:  # the lemma may be that of several words
+        usual = max(answers, key=lambda answer: len(unbundled(answer).items() & given.items()), default="")
+    features = dict(unbundled(usual))
     is_plural_noun = phrase.upos == "NOUN" and features.get("Number") == "Plur"
     if is_plural_noun and not habits.shows(_ALWAYS_PLURAL, "inherent", usual, contexts[0]):
         features["Number"] = "Sing"
@@ -123,10 +134,10 @@ def usual_features(phrase: Phrase, habits: Habits) -> dict[str, str]:
 
 
 def add_inherent(phrase: Phrase, habits: Habits) -> None:
-    features = usual_features(phrase, habits)
+    features = usual_features(phrase, habits, phrase.features)
     if phrase.upos == "PRON" and phrase.leader.relation == "nmod:poss" and "Poss" not in features:
         possessive = habits.usual("possessive", _identity(features | phrase.features), _identity(features))
         if possessive and not phrase.pinned:
             phrase.lemma = possessive
-            features = usual_features(phrase, habits)
+            features = usual_features(phrase, habits, phrase.features)
     phrase.features = features | phrase.features

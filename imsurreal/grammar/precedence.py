@@ -17,7 +17,6 @@ import numpy as np
 from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.questions import ARGUMENTS, has_question_mark, is_wh_phrase, is_wh_predicate
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
-from imsurreal.grammar.tags import is_filled_in
 from imsurreal.grammar.verb_chain import is_negation, is_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
@@ -51,7 +50,7 @@ class Roles:
 
     def setting(self, head: Phrase) -> str:
         kind = "verb" if is_verb(head) else "predicate" if head.first(*AUXILIARIES, *SUBJECTS) else head.upos
-        if kind == head.upos and is_filled_in(head):
+        if kind == head.upos and head.is_filled_in:
             kind = "PROPN"
         return f"{kind} expl" if head.first("expl") else kind
 
@@ -61,11 +60,11 @@ class Roles:
             role = "finite" if head.lemma == self._copula else "finite head"
         elif head.first("cop") and is_wh_predicate(head, self._habits):
             role = "wh head"
-        return Member(role, f"{role} {head.lemma}" if head.upos == "SYM" and not is_filled_in(head) else role)
+        return Member(role, f"{role} {head.lemma}" if head.upos == "SYM" and not head.is_filled_in else role)
 
     def of_dependent(self, phrase: Phrase, head: Member, rank: int) -> Member:
         role = group = phrase.relation
-        lemma = "" if is_filled_in(phrase) else phrase.key
+        lemma = "" if phrase.is_filled_in else phrase.key
         is_inner = phrase.base in _OF_NOMINALS or (phrase.base == "advmod" and is_wh_phrase(phrase))
         if head.role == "wh head" and is_inner:
             return Member(role, f"{role} {lemma}", phrase.tier, phrase.side, group, rank, moves_with_head=True)

@@ -20,6 +20,8 @@ def choose_pronoun(word: Phrase, habits: Habits, language: Language) -> None:
         word.features = features = (
             {"Person": "3"} | own | ({"Number": "Plur"} if subject.first("conj") else {}) | features
         )
+    if word.leader.relation == "nmod:poss":
+        features.pop("Poss", None)  # its role says so
     if "Person" not in features:
         raise word.cannot("PronType=Prs", "give its Person")
     features.setdefault("Number", "Sing")
@@ -32,12 +34,13 @@ def choose_pronoun(word: Phrase, habits: Habits, language: Language) -> None:
 
 def _attested(wanted: Mapping[str, str], habits: Habits) -> str | None:
     """The commonest of the treebank's pronouns that says all of this, and no more."""
-    uses = Counter[str]()
+    uses = Counter[str | None]()
     for context, answers in habits.contexts("inherent").items():
         if context.startswith("PRON ") and context.count(" ") == 1:
             for answer, count in answers.items():
                 own = unbundled(answer)
                 is_like = all(own.get(name) == wanted.get(name) for name in ("PronType", "Person", "Reflex", "Poss"))
-                if is_like and all(wanted.get(name) in own[name].split(",") for name in IDENTITY if name in own):
-                    uses[context.removeprefix("PRON ")] += count
+                shown = own.keys() & IDENTITY
+                if is_like and all(wanted[name] in own[name].split(",") for name in shown if name in wanted):
+                    uses[context.removeprefix("PRON ") if shown <= wanted.keys() else None] += count
     return A_FEW.verdict(uses)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from imsurreal.grammar.counts import Evidence, Habits, Tally
 from imsurreal.grammar.phrase import function_word
 from imsurreal.grammar.subjects import SUBJECTS
+from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
 
 QUESTION_MARKS = frozenset("?？؟")
@@ -48,8 +49,18 @@ def has_question_mark(clause: Phrase) -> bool:
     return any(not QUESTION_MARKS.isdisjoint(each.lemma) for each in clause.all("punct"))
 
 
+def is_speech(clause: Phrase) -> bool:
+    """Whether it is in quotation marks that expansion has added."""
+    return any(mark.tier == -tiers.ENCLOSING and not mark.given for mark in clause.leader.all("punct"))
+
+
 def is_main(clause: Phrase) -> bool:
-    return clause.leader.base in _MAIN_CLAUSES
+    return clause.leader.base in _MAIN_CLAUSES and not is_speech(clause)
+
+
+def is_direct(clause: Phrase) -> bool:
+    """Whether it is built as a sentence of its own."""
+    return clause.leader.base in _MAIN_CLAUSES or (clause.leader.base == "ccomp" and is_speech(clause))
 
 
 def learn(tally: Tally, phrases: Sequence[Phrase]) -> None:

@@ -49,7 +49,7 @@ def _stripped(phrase: Phrase, habits: Habits, language: Language) -> tuple[dict[
     elif phrase.upos in NOMINALS:
         own = {name: value for name, value in phrase.features.items() if name in ("Number", "Gender", "Definite")}
     if own:
-        features.update(own.items() - lexicon.usual_features(phrase, habits).items())
+        features.update(own.items() - lexicon.usual_features(phrase, habits, {}).items())
     if phrase.upos in ("ADJ", "ADV") and phrase.features.get("Degree") != lexicon.inherent(phrase).get("Degree"):
         features["Degree"] = phrase.features["Degree"]
     if word := nominals.degree_word_of(phrase, language):

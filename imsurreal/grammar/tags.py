@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from imsurreal.grammar.counts import A_FEW, MANY, Evidence, Habits, Tally
-from imsurreal.syntax.content import is_data
+from imsurreal.syntax.content import is_filler
 from imsurreal.syntax.phrase import Phrase
 
 _OPEN_CLASSES = ("ADJ", "ADV", "NOUN", "NUM", "PROPN", "PUNCT", "SYM", "VERB")
@@ -23,15 +23,6 @@ def shape_of(lemma: str) -> str:
     if not any(map(str.isalpha, lemma)):
         return "sign"
     return "name" if lemma != lemma.lower() else "word"
-
-
-def is_filler(lemma: str, upos: str) -> bool:
-    """Whether it is a name, a number or a code: data, on which a sketch's order must not depend."""
-    return upos == "NUM" or is_data(lemma) or (upos != "PRON" and lemma != lemma.lower())
-
-
-def is_filled_in(phrase: Phrase) -> bool:
-    return phrase.pinned or is_filler(phrase.lemma, phrase.upos)
 
 
 def _kind(phrase: Phrase) -> str:

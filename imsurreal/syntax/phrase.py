@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from imsurreal.errors import InputError
+from imsurreal.syntax.content import is_filler
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import as_features, by_name
 from imsurreal.syntax.tree import Tree
@@ -108,6 +109,11 @@ class Phrase:
     def key(self) -> str:
         """The lemma, to look up in lists of words."""
         return (self.form if self.lemma == "_" else self.lemma).lower()
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether it is a name, a number or a form."""
+        return self.pinned or is_filler(self.lemma, self.upos)
 
     @property
     def entry(self) -> str:

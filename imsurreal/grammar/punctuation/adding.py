@@ -6,7 +6,6 @@ from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.grammar.questions import QUESTION_MARKS, has_question_mark
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
-from imsurreal.grammar.tags import is_filled_in
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
 
@@ -22,7 +21,7 @@ def _contexts(phrase: Phrase) -> list[str]:
             return [f"conj {phrase.lemmas('cc')} clause", "conj clause"]
         return [f"conj {bool(phrase.first('cc'))}"]
     if phrase.base in ("advmod", "discourse"):
-        return [f"{phrase.base} {'' if is_filled_in(phrase) else phrase.key}", phrase.base]
+        return [f"{phrase.base} {'' if phrase.is_filled_in else phrase.key}", phrase.base]
     return [f"{phrase.base} {phrase.lemmas('mark')}", phrase.base]
 
 

@@ -15,6 +15,7 @@ _SHARES = lemmas(
 _SHARES_IF_INDEFINITE = lemmas("handful number")  # *a number of files are*, but *the number is*
 _SINGULAR = lemmas("another each either much neither")
 _PLURAL = lemmas("both few many multiple numerous several various")
+_PLURAL_AS_THEY_STAND = lemmas("cattle clergy livestock personnel police")
 _UNITS = lemmas(
     "mm cm km ft mi mg kg lb oz ml mL kB KB MB GB TB Hz kHz MHz GHz kW kWh mAh ms sec min hr mph rpm px dB °C °F "
     "AUD CAD CHF CNY EUR GBP INR JPY USD m g h s L V W percent"
@@ -36,6 +37,8 @@ def agreeing_part(subject: Phrase) -> Phrase:
     is_share = key in _SHARES or key.endswith("%") or (key in _SHARES_IF_INDEFINITE and subject.lemmas("det") == "a")
     if is_share and whole and whole.lemmas("case") == "of":
         return whole
+    if key in _PLURAL_AS_THEY_STAND:
+        return Phrase(subject.lemma, "NOUN", subject.relation, {"Number": "Plur"})
     if "Number" not in subject.features and (subject.upos == "NUM" or key in _SINGULAR or key in _PLURAL):
         is_singular = key in _SINGULAR or is_one(key) or (key.isdecimal() and not whole)  # *2020 was hard*
         return Phrase(subject.lemma, "NOUN", subject.relation, {"Number": "Sing" if is_singular else "Plur"})

@@ -160,6 +160,8 @@ class English(Language):
                 forms[place] += "m"
             elif "Mood=Sub" in word.features:
                 forms[place] = _subjunctive(word, forms[place])
+            elif word.lemma == "lie" and forms[place] in ("lay", "lain") and _tells_a_lie(draft.tree, number):
+                forms[place] = "lied"
             elif word.upos in ("AUX", "VERB", "PRON"):
                 forms[place] = _short_or_full(spoken, forms, place)
             elif word.lemma.lower() in ("not", "n't"):
@@ -198,6 +200,15 @@ def _subjunctive(word: Word, form: str) -> str:
     if "Tense=Past" not in word.features:
         return word.lemma
     return "were" if word.lemma == "be" else form
+
+
+def _tells_a_lie(tree: Tree, verb: int) -> bool:
+    """The other *lie* needs a place or a state."""
+    for each in tree.dependents[verb]:
+        relation, markers = tree.words[each].base_relation, {tree.words[below].lemma for below in tree.dependents[each]}
+        if relation in ("advmod", "advcl", "compound", "expl", "obl", "xcomp") and markers.isdisjoint(["to", "about"]):
+            return False
+    return tree.track != "deep"
 
 
 def _follows_its_preposition(draft: Draft, place: int) -> bool:

@@ -28,6 +28,11 @@ class EnglishSketchRules(SketchRules):
     def prepare(self, word: Phrase) -> None:
         if word.upos in ("NOUN", "PROPN") and word.base != "compound" and (number := quantities.implied_number(word)):
             word.features.setdefault("Number", number)
+        if word.features.get("Definite") == "Ind" and "few" in word.lemmas("amod").split():  # a plural that takes *a*
+            word.attach(Phrase("a", "DET", "det", {"Definite": word.features.pop("Definite")}))
+        if word.lemmas("expl") == "there" and (inner := word.first("xcomp")):  # *there seem to be faults in it*
+            for each in inner.all("nsubj", "obl"):
+                word.attach(each)
 
     def pronoun(self, features: Mapping[str, str]) -> str | None:
         cell = f"{features['Person']} {features['Number']}"
@@ -56,33 +61,46 @@ class EnglishSketchRules(SketchRules):
         return "Nom" if verbs[0].features.get("VerbForm") == "Fin" else "Acc"  # *for him to win*
 
     def orders(self, head: Phrase, *, asked: bool) -> Iterator[Sequence[Phrase]]:
-        if not (verbs := _verbs(head)):
-            return
-        expletives, subjects = head.all("expl"), head.all("nsubj", "csubj")
-        negations = [each for each in head.all("advmod") if each.lemma == "not" and not each.below]
-        marks = head.all("mark")
-        to = [each for each in marks if each.lemma == "to" and each is marks[-1]]
-        front, outer, inner = expletives or subjects, verbs[:1], verbs[1:]
-        if verbs[0].features.get("VerbForm") != "Fin" or _is_bare_subjunctive(verbs[0]):
-            core = [*front, *negations, *to, *verbs]
-        elif asked and front and not any(map(_asks, front)):
-            core = [*outer, *front, *negations, *inner]
-        else:
-            core = [*front, *outer, *negations, *inner]
-        if head not in verbs and not _asks(head):
-            core.append(head)
-        objects = [each for each in (*head.all("iobj"), *head.all("obj")) if not _asks(each)]
-        core += [each for each in subjects if not _asks(each)] if expletives and head.upos == "VERB" else []
-        yield [*(each for each in marks if each not in to), *core, *objects, *head.all("xcomp", "ccomp")]
-        if expletives:
-            yield [*core[-1:], *(each for each in head.all("csubj") if each not in core)]
-        for oblique in head.all("obl") if objects else ():
-            yield [] if _asks(oblique) else [objects[-1], oblique]
-        if objects and objects[-1].features.get("PronType") == "Prs":
-            yield [objects[-1], *head.all("compound:prt")]  # *turn it off*
+        if len(head.below) > 1:
+            ordinals = [each for each in head.all("amod") if each.features.get("NumType") == "Ord" and not each.pinned]
+            yield [*ordinals, *head.all("nummod")]  # *the first 3*
+            yield [*head.all("acl")[-1:], *head.all("conj")]
+        if verbs := _verbs(head):
+            yield from _clause_orders(head, verbs, asked=asked)
 
     def absorbs(self, left: str, word: Word) -> bool:
         return word.lemma == "'s" and word.upos == "PART" and left.replace("’", "'").endswith(("'s", "'S", "s'"))
+
+
+def _clause_orders(head: Phrase, verbs: list[Phrase], *, asked: bool) -> Iterator[list[Phrase]]:
+    """Question words go to the front and adverbs where the treebank has them, so these are left out."""
+    expletives, marks = head.all("expl"), head.all("mark")
+    subjects, (outer, *inner) = expletives or head.all("nsubj", "csubj"), verbs
+    negations = [each for each in head.all("advmod") if each.lemma == "not" and not each.below]
+    if outer.features.get("VerbForm") != "Fin" or _is_bare_subjunctive(outer):
+        to = [marks.pop()] if marks and marks[-1].lemma == "to" else []
+        core = [*subjects, *negations, *to, *verbs]
+    elif asked and not any(map(_asks, subjects)):
+        core = [outer, *subjects, *negations, *inner]
+    else:
+        core = [*subjects, outer, *negations, *inner]
+    if head not in verbs and not _asks(head):
+        core.append(head)
+    objects = _unasked(head, "iobj") + _unasked(head, "obj")
+    late = _unasked(head, "nsubj") if expletives and head.upos == "VERB" else []  # *there has been a delay*
+    yield [*marks, *core, *objects, *head.all("xcomp"), *late, *head.all("ccomp")]
+    if expletives:
+        yield [core[-1], *objects, *head.all("csubj")]
+    amounts = [each for each in _unasked(head, "obl:unmarked") if each.is_filled_in]  # *it rose 3% to 40*
+    if before := [*objects, *late, *amounts]:
+        yield [core[-1], *before] if head in core else before
+        yield from ([*before, oblique] for oblique in _unasked(head, "obl") if oblique not in amounts)
+    if objects and objects[-1].features.get("PronType") == "Prs":
+        yield [objects[-1], *head.all("compound:prt")]  # *turn it off*
+
+
+def _unasked(clause: Phrase, relation: str) -> list[Phrase]:
+    return [each for each in clause.all(relation) if not _asks(each)]
 
 
 def _verbs(clause: Phrase) -> list[Phrase]:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from imsurreal.errors import SettingError
 from imsurreal.grammar.precedence import REQUIRED
-from imsurreal.grammar.tags import is_filler
 from imsurreal.nn.engine import dy
 from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.search.tsp import Tours
@@ -17,6 +16,7 @@ from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Treebanks
 from imsurreal.stages.order.distribution import OrderDistribution
 from imsurreal.stages.order.tsp import TspOrder
+from imsurreal.syntax.content import is_filler
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.pins import DomainOrder
 from imsurreal.syntax.tours import Ranking, TourLayout

@@ -1,6 +1,6 @@
 """Capitals and spacing for sketches, by counts alone, so that a fixed form is never changed or glued to a word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import ClassVar
 
@@ -80,7 +80,7 @@ class Writing(Stage):
         return percentage([each.gold.text == draft.text for each, draft in pairs])
 
     def predict(self, draft: Draft) -> Draft:
-        draft = _without_spare_marks(draft, self._language)
+        draft = _without_spare_words(draft, self._language)
         if self._opens_with_capital and (first := opening_token(draft)) is not None:
             openings = draft.tree.pins.openings
             inner = [place + 1 for place, word in enumerate(draft.first_words) if word in openings] if openings else []
@@ -92,17 +92,28 @@ class Writing(Stage):
         return Draft(draft.tree, draft.order, draft.forms, draft.contractions, tuple(map(bool, spaces)))
 
 
-def _without_spare_marks(draft: Draft, language: Language) -> Draft:
+def _spare_marks(draft: Draft, found: Sequence[Role]) -> Iterator[int]:
     """A phrase that is set off has a comma on each side, unless another mark stands there. One stop is enough too."""
+    forms, tree, order = draft.words, draft.tree, draft.sequence
+    speeches = {tree.heads[mark] for mark in tree.pins.openings}
+    for place, (role, following) in enumerate(pairwise([*found, Role.STOP])):
+        if not place or role not in (Role.PAUSE, Role.STOP) or forms[place] in ":;":
+            continue
+        before = next((forms[at] for at in range(place - 1, 0, -1) if found[at] is not Role.CLOSING), forms[0])
+        if role is Role.STOP:
+            is_last = all(later is Role.CLOSING for later in found[place + 1 :])
+            is_spare = is_last and ends_sentence(before) and forms[place] in (".", before)
+        elif following is Role.CLOSING and tree.heads[order[place]] in speeches:
+            is_spare = before[-1] in "!?"  # *"We won," she said*
+        else:
+            is_spare = following in _ENDING
+        if is_spare:
+            yield place
+
+
+def _without_spare_words(draft: Draft, language: Language) -> Draft:
     forms, words = draft.words, [draft.tree.words[number] for number in draft.sequence]
-    found = _roles(forms, words)
-    spare = {
-        place
-        for place, (role, following) in enumerate(pairwise([*found, Role.STOP]))
-        if place and role is Role.PAUSE and forms[place] not in ":;" and following in _ENDING
-    }
-    if len(forms) > 1 and found[-1] is Role.STOP and forms[-1] == "." and ends_sentence(forms[-2]):
-        spare.add(len(forms) - 1)
+    spare = set(_spare_marks(draft, _roles(forms, words)))
     spare.update(place for place in range(1, len(forms)) if language.sketching.absorbs(forms[place - 1], words[place]))
     if not spare:
         return draft
