@@ -15,6 +15,7 @@ from imsurreal.realizer.checking.knowledge import Knowledge, is_common_word
 from imsurreal.realizer.checking.signs import SignReader
 from imsurreal.realizer.checking.watch import Watch, place_of
 from imsurreal.realizer.realizer import Realizer
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.word import Word
 from imsurreal.system.files import FilePath
 
@@ -48,8 +49,8 @@ class Report:
                     return candidate
             return _most_alike(name, known.relations)
         if unknown.kind == "value":
-            feature, _, value = name.partition("=")
-            values = [pair.partition("=")[2] for pair in known.features if pair.partition("=")[0] == feature]
+            [(feature, value)] = by_name((name,)).items()
+            values = [own for pair in known.features if (own := by_name((pair,)).get(feature))]
             alike = _most_alike(value, values)
             return alike and f"{feature}={alike}"
         names = {"feature": _names(known.features), "upos": known.upos, "xpos": known.xpos, "lemma": known.lemmas}
@@ -92,7 +93,7 @@ def _unknown_in(word: Word, known: Knowledge) -> Iterator[tuple[str, str]]:
         yield "xpos", word.xpos
     for pair in word.features if known.features else ():
         if pair not in known.features:
-            feature = pair.partition("=")[0]
+            [feature] = by_name((pair,))
             yield ("value", pair) if feature in _names(known.features) else ("feature", feature)
     if known.lemmas and is_common_word(word) and not known.knows_lemma(word):
         yield "lemma", word.lemma
@@ -100,7 +101,7 @@ def _unknown_in(word: Word, known: Knowledge) -> Iterator[tuple[str, str]]:
 
 @cache
 def _names(features: frozenset[str]) -> frozenset[str]:
-    return frozenset(pair.partition("=")[0] for pair in features)
+    return frozenset(by_name(tuple(features)))
 
 
 def _most_alike(name: str, known: Collection[str]) -> str | None:

@@ -15,7 +15,7 @@ from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.features import check_feature
 from imsurreal.formats.rows import one_line
 from imsurreal.formats.unimorph import UNTRANSLATED, from_unimorph
-from imsurreal.syntax.features import by_name
+from imsurreal.syntax.features import by_name, split_features
 from imsurreal.syntax.word import UPOS_TAGS, Word
 from imsurreal.system.files import FilePath, display_name, read_lines
 
@@ -203,8 +203,9 @@ def _parsed_tags(features: str, upos: str = "") -> tuple[tuple[str, ...], str]:
     if "=" not in features:
         pairs, own_upos = from_unimorph(features)
         return pairs, upos or own_upos
-    pairs = tuple(sorted({pair.strip() for pair in features.split("|")}))
-    for pair in pairs:
-        name, _, value = pair.partition("=")
+    pairs = split_features(features)
+    if len(by_name(pairs)) < len(pairs):
+        raise ValueError(f"{features!r:.60} gives a feature twice; join its values, as in Case=Acc,Nom")
+    for name, value in by_name(pairs).items():
         check_feature(name, value)
     return pairs, upos or "_"

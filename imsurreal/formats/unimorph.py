@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from imsurreal.syntax.features import as_features
+
 UNTRANSLATED = "UniMorph"  # the feature whose values are the tags that UD has no word for
 
 _PARTS_OF_SPEECH = {"N": "NOUN", "V": "VERB", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ", "COMP": "SCONJ"}
@@ -72,7 +74,7 @@ def from_unimorph(text: str) -> tuple[tuple[str, ...], str]:
         is_finite_past = values.get("Tense") == {"Past"} and values["VerbForm"] == {"Fin"} and "Mood" in values
         if is_finite_past and (aspect := values.pop("Aspect", None)):
             values["Tense"] = {"Pqp" if ("PRF", "") in tags else "Imp" if aspect == {"Imp"} else "Past"}
-    return tuple(sorted(f"{name}={','.join(sorted(each))}" for name, each in values.items())), upos
+    return as_features({name: ",".join(sorted(each)) for name, each in values.items()}), upos
 
 
 def _tags(text: str) -> Iterator[tuple[str, str]]:

@@ -45,7 +45,7 @@ def _load_judge(lm: FilePath | None, weight: float | None) -> LanguageModelJudge
     weight = DEFAULT_WEIGHT if weight is None else checked_weight(weight)
     from imsurreal.scoring.language_model.reader import LanguageModel  # optional, and slow to import
 
-    return LanguageModelJudge(LanguageModel(lm), weight)
+    return LanguageModelJudge(LanguageModel(lm, rounded=True), weight)
 
 
 def load_ensemble(

@@ -115,6 +115,7 @@ def test_entries_that_can_fit_no_word_are_counted(read, caplog):
         ("ox\toxen\tN;PL\n\toxen\tN;PL\n", "line 2: the lemma is empty"),
         ("ox\toxen\tnumber=plur\n", "line 1: number=plur is not a UD feature"),
         ("ox\toxen\tNumber=Plural\n", "line 1: Number=Plural .* did you mean Number=Plur"),
+        ("ox\toxen\tCase=Acc|Case=Nom\n", "line 1: .* gives a feature twice"),
         ("go went\n", "line 1: 'go went' is two words.* separated by tabs"),
         ("sheep\nox oxen\ngoose geese\n", "line 2: 'ox oxen' is two words"),
         ("ox\toxen\tplural\n", "line 1: 'plural' is neither UD features"),

@@ -13,6 +13,7 @@ from imsurreal import Draft, Word, build_tree
 from imsurreal.realizer.language_model.judge import DEFAULT_WEIGHT, LanguageModelJudge
 from imsurreal.scoring.language_model.prefix_tree import prefix_trees
 from imsurreal.syntax.decisions import Decisions
+from imsurreal.syntax.word import ADDED
 
 EXAMPLES = ROOT / "examples"
 
@@ -113,6 +114,14 @@ def test_the_weight_decides_between_the_model_and_the_judge():
     reader = Fan("the owl")
     assert chosen(reader, decisions) == "a owl"
     assert not reader.read
+
+
+def test_only_an_added_word_gets_the_bonus():
+    assert chosen(Fan(), slots(["owls , bats", "owls bats"])) == "owls bats"
+    assert chosen(Fan("owls ,"), slots(["owls bats", "owls , bats"])) == "owls , bats"
+    tree, _ = build_tree([Word("owls"), Word("the", relation=ADDED)], [-1, 0])
+    drafts = [Draft(tree, (1, 0)), Draft(tree, (0,))]
+    assert chosen(Fan(), Decisions([[0.0, -1.0]], lambda options: drafts[options[0]])) == "the owls"
 
 
 def test_the_judge_adds_no_fault():

@@ -77,6 +77,15 @@ def test_scores_are_those_of_the_library_s_own_loss(kind, tiny, caplog):
     assert ("it is slower" in caplog.text) != shares
 
 
+@pytest.mark.parametrize("kind", ["gpt2", "llama", "mamba"])
+def test_rounded_scores_are_close_to_the_exact_ones(kind, tiny):
+    exact, rounded = LanguageModel(tiny / kind), LanguageModel(tiny / kind, rounded=True)
+    sequences = list(map(exact.encode, ["owls hoot at night", "owls at night hoot"]))
+    assert rounded.log_probabilities(sequences) == [
+        pytest.approx(exact.read_alone(each), abs=0.15) for each in sequences
+    ]
+
+
 @pytest.mark.parametrize(("special", "start"), [({"bos_token": "^", "eos_token": "$"}, "^"), ({"eos_token": "$"}, "$")])
 def test_a_sentence_opens_with_the_start_token(special, start, tiny, tmp_path):
     folder = shutil.copytree(tiny / "llama", tmp_path / "copy")

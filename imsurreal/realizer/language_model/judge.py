@@ -19,8 +19,9 @@ log = logging.getLogger(__name__)
 
 # All were tuned on en_ewt dev, with HuggingFaceTB/SmolLM2-135M.
 DEFAULT_WEIGHT = 2.5
-WORD_BONUS = 2.0  # in the language model's log-probability, which on its own prefers the shorter sentence
+WORD_BONUS = 2.0  # in log-probability, for each added word: on its own the language model prefers the shorter sentence
 OPTIONS = 16  # asked of a stage for each decision
+WIDEST_MARGIN = 8.5  # options that are further behind take a quarter of the time to read, and gain no BLEU
 MOST_CHANGES = 32  # of one stage in one sentence
 READ_ON = 3  # tokens after a change. Beyond them the two sentences are taken to be equally likely
 RERANKED = 16  # sentences at least, of which `--nbest` gives the best
@@ -57,7 +58,7 @@ class _Rival(NamedTuple):
 
 
 class LanguageModelJudge:
-    """A sentence scores what the stages give it, plus `weight` times its log-probability and its words' bonus."""
+    """A sentence scores what the stages give it, plus `weight` times its log-probability and its added words' bonus."""
 
     def __init__(self, reader: Reader, weight: float = DEFAULT_WEIGHT) -> None:
         self.reader, self.weight = reader, checked_weight(weight)
@@ -68,10 +69,8 @@ class LanguageModelJudge:
 
         An option that is behind by more than `sure_margin` is not read. The margin grows and shrinks with the weight.
         """
-        options, changes = (
-            [0] * len(decisions.scores),
-            _close_changes(decisions, sure_margin * self.weight / DEFAULT_WEIGHT),
-        )
+        options = [0] * len(decisions.scores)
+        changes = _close_changes(decisions, min(sure_margin, WIDEST_MARGIN) * self.weight / DEFAULT_WEIGHT)
 
         def sentence_with(change: _Change) -> Draft:
             return finish(decisions.draft(_changed(options, change)))
@@ -101,7 +100,7 @@ class LanguageModelJudge:
         if len(sequences) < len(scored):
             return list(scored)
         judged = [
-            (score + self.weight * (sum(read) + WORD_BONUS * len(sentence.sequence)), sentence)
+            (score + self.weight * (sum(read) + _bonus(sentence)), sentence)
             for (score, sentence), read in zip(scored, self.reader.log_probabilities(sequences))
         ]
         return sorted(judged, key=lambda entry: -entry[0])
@@ -143,13 +142,18 @@ class LanguageModelJudge:
         totals = list(map(sum, self.reader.log_probabilities(sequences)))
         gains = []
         for rival, present, changed in zip(rivals, totals[::2], totals[1::2]):
-            more_words = len(rival.sentence.sequence) - len(sentence.sequence)
-            gains.append(rival.change.score + self.weight * (changed - present + WORD_BONUS * more_words))
+            bonus = _bonus(rival.sentence) - _bonus(sentence)
+            gains.append(rival.change.score + self.weight * (changed - present + bonus))
         return gains
 
 
 def checked_weight(weight: float) -> float:
     return checked_number("the language model's weight", weight, float, Range(1e-12))
+
+
+def _bonus(sentence: Draft) -> float:
+    """A given comma has none. What it costs to leave one out is for its stage to say."""
+    return WORD_BONUS * sum(sentence.tree.words[word].added for word in sentence.sequence)
 
 
 def _close_changes(decisions: Decisions, margin: float) -> list[_Change]:

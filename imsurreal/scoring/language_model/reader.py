@@ -1,4 +1,4 @@
-"""A causal language model, through `transformers`. Nothing else imports that or `torch`, which are optional."""
+"""A causal language model, through `transformers`. That and `torch` are optional: import this on demand."""
 
 import logging
 import math
@@ -18,6 +18,8 @@ from imsurreal.system.memory import is_out_of_memory
 try:
     import torch
     import transformers
+
+    from imsurreal.scoring.language_model.products import speed_up_products
 except ModuleNotFoundError as missing:
     raise InputError(f"a language model needs {missing.name}: pip install 'imsurreal[lm]'") from None
 
@@ -33,8 +35,11 @@ _ROUNDING = 1e-3
 
 
 class LanguageModel:
-    def __init__(self, name: FilePath) -> None:
-        """`name` is a folder, or a name on the Hugging Face hub. Code that comes with a model is never run."""
+    def __init__(self, name: FilePath, *, rounded: bool = False) -> None:
+        """`name` is a folder, or a name on the Hugging Face hub. Code that comes with a model is never run.
+
+        `rounded` gives up exact scores for speed, so they may then differ a little from one processor to another.
+        """
         self.name = os.fspath(name)
         self._tokenizer, self._network = _open(self.name)
         config = self._network.config.get_text_config()
@@ -53,6 +58,7 @@ class LanguageModel:
         self.shares_prefixes = self._reads_trees(probes)
         if not self.shares_prefixes:
             log.warning("the language model %s cannot share the candidates' prefixes, so it is slower", self.name)
+        speed_up_products(self._network, partial(self.read_alone, probes[0]), rounded=rounded)
 
     def encode(self, text: str) -> list[int]:
         """The text between the model's start token and a line break, so that how it starts and ends is judged too."""
@@ -132,22 +138,7 @@ def _open(name: str) -> tuple[Any, Any]:
         )
     if absent := report["missing_keys"]:
         raise InputError(f"{name} is not a whole causal language model: it has no weights for {min(absent)}")
-    _multiply_by_onednn(network)
     return tokenizer, network.eval()
-
-
-def _multiply_by_onednn(network: Any) -> None:
-    """Matrix products are most of the work, and on AMD's processors torch's usual library takes twice as long."""
-    product = getattr(torch.ops.mkldnn, "_linear_pointwise", None)
-    if product is None or torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
-        return
-    for layer in network.modules():
-        if type(layer) is torch.nn.Linear:
-            layer.forward = partial(_linear, product, layer.weight, layer.bias)
-
-
-def _linear(product: Any, weight: Any, bias: Any, inputs: Any) -> Any:
-    return product(inputs, weight, bias, "none", [], "")
 
 
 def _not_causal(name: str) -> InputError:
