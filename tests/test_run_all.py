@@ -34,7 +34,8 @@ def run_all(tmp_path):
     for name, arguments in (("python", ""), ("imsurreal", "-m imsurreal")):
         (venv / name).write_text(f'#!/bin/sh\nexec "{sys.executable}" {arguments} "$@"\n')
         (venv / name).chmod(0o755)
-    (venv.parent / "built").touch()
+    for stamp in ("built", "built[models]"):
+        (venv.parent / stamp).touch()
     (mirror := tmp_path / "mirror").mkdir()
     sizes = {"train": 60, "dev": 10, "test": 10}
     splits = {f"en_toy-ud-{split}.conllu": toy.treebank(size, seed) for seed, (split, size) in enumerate(sizes.items())}
@@ -73,3 +74,10 @@ def test_what_cannot_be_trained_on(run_all, name, cause):
     assert (result.returncode, result.stdout) == (1, "")
     assert cause in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_models_says_which_sources_are_missing(run_all):
+    result = run_all("models", "mirror", "fr", "--out", "built")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "fr_sequoia-ud-train.conllu of fr_sequoia 2.16, release 2.16, from https://github.com/" in result.stderr
+    assert "en_ewt" not in result.stderr
