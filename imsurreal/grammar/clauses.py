@@ -72,7 +72,7 @@ class ClauseBuilder:
             self._check(clause, wanted, asked=asked)
             finite = self._build_chain(clause, wanted, built, negated=negated, asked=asked)
         if is_negative:
-            self._negate(clause, finite, said)
+            self.negate(clause, finite, said)
         wanted |= ({"ClauseType": "Int"} if asked else {}) | ({"Polarity": "Neg"} if negated else {})
 
     def _check(self, clause: Phrase, wanted: Mapping[str, str], *, asked: bool) -> None:
@@ -232,7 +232,7 @@ class ClauseBuilder:
         entry = self._habits.usual("support", context) if context else ""
         return [Link(function_word(entry), SUPPORT)] if entry else []
 
-    def _negate(self, clause: Phrase, outer: Phrase | None, said: list[Phrase]) -> None:
+    def negate(self, clause: Phrase, outer: Phrase | None, said: list[Phrase]) -> None:
         """A word that the sketch gives, as *jamais*, takes the place of the last of the usual ones, *ne pas*."""
         answers = self._habits.answers("negation", str(outer is not None), "")
         if not answers:

@@ -79,8 +79,8 @@ class Grammar:
         self._listed = {tag: frozenset(lemmas) for tag, lemmas in tables["listed"].items()}
         self._keys = Keys(habits)
         self._tags = tags.TagGuesser(habits, self._listed)
-        self._clauses = ClauseBuilder(habits, language)
-        self._features = inflectional_features.FeatureFiller(habits, language)
+        self.clauses = ClauseBuilder(habits, language)
+        self.features = inflectional_features.FeatureFiller(habits, language)
         self._precedence = precedence.Precedence(habits, language)
 
     def expand(self, sketch: Tree) -> Tree:
@@ -100,9 +100,9 @@ class Grammar:
             markers.join_conjuncts(phrase)
             if pronoun := questions.relative_subject(phrase, habits):
                 lexicon.add_inherent(pronoun, habits)
-            self._clauses.expand(phrase, built)
+            self.clauses.expand(phrase, built)
             nominals.add_article(phrase, habits)
-            nominals.compare(phrase, habits, self._language, self._listed.get(_COMPARED, ()))
+            self.compare(phrase)
         asked = {phrase for phrase in given if "ClauseType" in built[phrase]}
         self._mark(given, layout, asked)
 
@@ -110,9 +110,9 @@ class Grammar:
         for phrase in phrases[len(given) :]:
             lexicon.add_inherent(phrase, habits)
         for phrase in phrases:
-            self._features.add_case(phrase)
+            self.features.add_case(phrase)
         for phrase in phrases:
-            self._features.add_agreement(phrase)
+            self.features.add_agreement(phrase)
         for number, phrase in enumerate(phrases):
             phrase.number = number
 
@@ -128,6 +128,17 @@ class Grammar:
         return tree.with_pins(
             Pins(domains=domains, copied=copied, exact=forms, asked=specified - copied, openings=openings)
         )
+
+    def compare(self, phrase: Phrase) -> None:
+        nominals.compare(phrase, self.habits, self._language, self._listed.get(_COMPARED, ()))
+
+    def inverts(self, head: Phrase, finite: Phrase, subject: Phrase) -> bool:
+        """Whether the treebank's questions have this finite verb before the subject."""
+        clause = head.alone()
+        for each in (subject,) if finite is head else (subject, finite):
+            clause.attach(each.alone())
+        costs, verb = self._precedence.of_domain(clause, asked=True).costs, 0 if finite is head else 2
+        return bool(costs[1, verb] > costs[verb, 1])
 
     def _identify(self, phrase: Phrase) -> Wanted:
         """Settle which word it is, give it the features that come with that, and take those of its clause."""

@@ -31,6 +31,8 @@ def followers(tree: Tree, edited: Collection[int], language: Language) -> dict[i
             leaders.add(phrase)  # of its own determiner, as in *la plus grande*
         elif phrase in offers and phrase.base == "det" and language.is_dropped(tree, phrase.number):
             changed[phrase.number] = tree.words[phrase.number]._replace(silent=True)
+        elif phrase in offers and (other := language.editing.replacement(phrase)):
+            changed[phrase.number] = other
     return changed
 
 

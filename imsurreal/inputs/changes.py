@@ -6,7 +6,7 @@ A word is edited if its FORM is `_`, or if its MISC has `Edited=`, with the feat
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from imsurreal.formats.columns import FORM, MISC
+from imsurreal.formats.columns import FORM, LEMMA, MISC
 from imsurreal.formats.renumbering import attributes, name_of
 from imsurreal.syntax.word import Word
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from imsurreal.inputs.sentence import Sentence
 
 EDITED = "Edited"
+LEMMA_SET, UNCHANGED = "Lemma", "No"  # among its values
 
 
 def marked(misc: str, names: Iterable[str] = ()) -> str:
@@ -30,6 +31,14 @@ def names_set(misc: str) -> frozenset[str] | None:
     return None if value is None else frozenset(value.split(",")) - {"Yes"}
 
 
+def edited_features(row: list[str]) -> frozenset[str] | None:
+    """The features that were set, which is empty if that is not known. None if the word was not edited."""
+    names = names_set(row[MISC])
+    if row[FORM] == "_" != row[LEMMA]:
+        return (names or frozenset()) - {UNCHANGED}
+    return None if names == {UNCHANGED} else names and names - {UNCHANGED}
+
+
 def is_marked(sentence: "Sentence") -> bool:
     return any(names_set(row[MISC]) is not None for row in sentence.parsed.rows)
 
@@ -44,4 +53,4 @@ def mark_misfits(sentence: "Sentence", misfits: Callable[[Word, str], list[str]]
         if number and row[FORM][0].isupper() and "Number" in names:
             continue  # it may be a name or an abbreviation, whose number parsers guess
         if names and row[FORM] != "_":
-            row[MISC] = marked(row[MISC], set(names) - {"lemma"})
+            row[MISC] = marked(row[MISC], [LEMMA_SET if name == "lemma" else name for name in names])

@@ -1,14 +1,16 @@
 """A parsed sentence as its user has left it: a tree with the pins that `--keep` asks for, and each word's row."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from imsurreal.errors import InputError
-from imsurreal.formats.columns import FORM, LEMMA, MISC
+from imsurreal.formats.columns import FORM, MISC
 from imsurreal.formats.features import check_feature
 from imsurreal.grammar.following import followers, with_features
-from imsurreal.inputs.changes import names_set
+from imsurreal.inputs.changes import edited_features
 from imsurreal.inputs.keep import IN_ROW_ORDER, Keep, content_pins, given_forms, opening_word
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.languages.base import Language
@@ -18,16 +20,25 @@ from imsurreal.syntax.pins import Pins, Wording
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
+if TYPE_CHECKING:
+    from imsurreal.grammar.expansion import Grammar
+    from imsurreal.inputs.revision import Revision
+
 FREE = "Place=Free"
 
 _HEAD_FIRST = (*IN_ROW_ORDER, "appos", "goeswith")  # in any valid UD file
 
 
 class Edit:
-    """Words are named by their numbers in `tree`."""
+    """Words are named by their numbers in `tree`. One that an edit has removed has a number past the last."""
 
     def __init__(
-        self, sentence: Sentence, keep: Collection[Keep], language: Language, known_features: Collection[str] = ()
+        self,
+        sentence: Sentence,
+        keep: Collection[Keep],
+        language: Language,
+        known_features: Collection[str] = (),
+        get_grammar: "Callable[[], Grammar | None]" = lambda: None,
     ) -> None:
         """`known_features` are those of the model's treebank, which may go beyond UD's own."""
         if sentence.format == "sr":
@@ -35,38 +46,106 @@ class Edit:
         self.sentence = sentence = sentence.as_written if Keep.FORMS in keep else sentence
         parsed, words = sentence.parsed, sentence.input_words
         placed = [row for row in sentence.rows_by_id if FREE not in parsed.rows[row][MISC].split("|")]
-        given, numbers = sentence.numbered_as(_with_marks(words, parsed.heads, placed) if Keep.LISTS in keep else words)
+        self.tree, numbers = sentence.numbered_as(
+            _with_marks(words, parsed.heads, placed) if Keep.LISTS in keep else words
+        )
+        self._free = set[int]().union(*map(self.tree.subtree, set(numbers).difference(numbers[row] for row in placed)))
+        self._name_words(numbers)
+        self._order = self.row_order  # as it is to be
+        self._forms = {word: row[FORM] for word, row in self.rows.items()}  # of the words that are not inflected anew
+        self._former = dict[int, Word]()  # the words that follow an edit, as they were
+        self._is_revised = False
+        pins = content_pins(self.tree, self.row_order, given_forms(sentence, numbers), ())
+        self.tree, self._opener = self.tree.with_pins(pins), self._find_opener()
+        if Keep.ORDER in keep or Keep.FORMS in keep:
+            self._apply_edits(numbers, language, known_features, get_grammar)
+
+        fixed = [word for word in self._order if word not in self._free]
+        pins = replace(
+            self.tree.pins,
+            ranks=_ranks(self.tree, fixed if self._is_revised else [numbers[row] for row in placed], keep),
+        )
+        if Keep.ORDER in keep:
+            pins = replace(pins, places=tuple(word for word in fixed if not self.tree.words[word].silent))
+        self.tree = self.tree.with_pins(self._with_wording(pins) if Keep.FORMS in keep else pins)
+
+    def _name_words(self, numbers: Sequence[int]) -> None:
+        """`numbers` has one for each row."""
+        parsed = self.sentence.parsed
         self.rows = dict(zip(numbers, parsed.rows))
         self.tokens = {tuple(numbers[first:end]): row for first, end, row in parsed.ranges}  # multiword ones
-        self.row_order = tuple(numbers[row] for row in sentence.rows_by_id)
-        self._free = set[int]().union(*map(given.subtree, set(numbers).difference(numbers[row] for row in placed)))
+        self.row_order = tuple(numbers[row] for row in self.sentence.rows_by_id)
 
-        self.tree, edited, former = given, frozenset[int](), dict[int, Word]()
-        if Keep.ORDER in keep or Keep.FORMS in keep:
-            edited = frozenset(word for word, row in self.rows.items() if _is_edited(row))
-            for row in (row for row, word in enumerate(numbers) if word in edited):
-                _check_features(sentence, row, known_features)
-            self.tree, former = _followed(given, edited, language)
+    def _apply_edits(
+        self,
+        numbers: list[int],
+        language: Language,
+        known: Collection[str],
+        get_grammar: "Callable[[], Grammar | None]",
+    ) -> None:
+        edited = {word: names for word, row in self.rows.items() if (names := edited_features(row)) is not None}
+        if not edited:
+            return
+        from imsurreal.inputs.revision import Reviser, leaves_form  # an unedited sentence needs no grammar
 
-        forms, placed_words = given_forms(sentence, numbers), [numbers[row] for row in placed]
-        pins = content_pins(given, self.row_order, forms, ())
-        pins = replace(pins, ranks=_ranks(given, placed_words, keep), asked=edited)
-        if Keep.ORDER in keep:
-            fixed = [word for word in self.row_order if word not in self._free and not self.tree.words[word].silent]
-            pins = replace(pins, places=tuple(fixed))
-        self.tree = self.tree.with_pins(self._with_wording(pins, former) if Keep.FORMS in keep else pins)
+        def blamed(word: int) -> AbstractContextManager[None]:
+            return self.sentence.blamed(numbers.index(word))
 
-    def _with_wording(self, pins: Pins, former: dict[int, Word]) -> Pins:
-        tree, forms = self.tree, {word: row[FORM] for word, row in self.rows.items() if word not in pins.asked}
-        opener = opening_word(tree, (word for word in self.row_order if word not in self._free), forms)
-        was_first = opening_word(tree, self.row_order, forms)
-        if was_first is not None and was_first in forms and forms[was_first][0].isupper():
-            opener = was_first
-        tokens = {words: row[FORM] for words, row in self.tokens.items()}
-        pieces = [word for word in self.row_order if tree.words[word].relation == "goeswith" and word]
+        for word in edited:
+            with blamed(word):
+                _check_features(self.tree.words[word], known)
+        changed = frozenset(word for word, names in edited.items() if not leaves_form(self.tree.words[word], names))
+        self.tree, self._former = _followed(self.tree, changed, language)
+        self._forms = {
+            word: form
+            for word, form in self._forms.items()
+            if word not in changed and (form != "_" or word not in edited)
+        }
+        reviser = Reviser(self.tree, self.row_order, self._forms, language)
+        revision = reviser.revise(edited, get_grammar, blamed, agrees_anew=len(edited) > 1)
+        if revision is None:
+            self._forms = {word: form for word, form in self._forms.items() if word not in edited}
+            self.tree = self.tree.with_pins(replace(self.tree.pins, asked=frozenset(edited)))
+        else:
+            self._adopt(revision, numbers, edited)
+
+    def _adopt(self, revision: "Revision", numbers: list[int], edited: Collection[int]) -> None:
+        new, pins, size = revision.numbers, self.tree.pins, len(revision.tree)
+        self._name_words([new[word] for word in numbers])
+        self._order, self._is_revised = tuple(revision.order), True
+        self._free = {new[word] for word in self._free} | revision.free
+        self._forms = revision.forms | {new[word]: form for word, form in self._forms.items() if new[word] >= size}
+        self._former = revision.former | {
+            new[word]: was for word, was in self._former.items() if new[word] in revision.forms
+        }
+        self._opener = None if self._opener is None else new[self._opener]
+        self.tree = revision.tree.with_pins(
+            Pins(
+                copied=frozenset(new[word] for word in pins.copied if new[word] < size),
+                numbers={new[word]: form for word, form in pins.numbers.items()},
+                capitals={
+                    new[word]: form
+                    for word, form in pins.capitals.items()
+                    if new[word] in revision.forms or word in edited
+                },
+                asked=frozenset(new[word] for word in edited if new[word] < size).union(revision.former),
+            )
+        )
+
+    def _find_opener(self) -> int | None:
+        forms = {word: form for word, form in self._forms.items() if form != "_"}
+        first = opening_word(self.tree, self.row_order, forms)
+        if first is not None and forms.get(first, "")[:1].isupper():
+            return first
+        return opening_word(self.tree, (word for word in self.row_order if word not in self._free), forms)
+
+    def _with_wording(self, pins: Pins) -> Pins:
+        tree, tokens = self.tree, {words: row[FORM] for words, row in self.tokens.items()}
+        pieces = [word for word in self._order if tree.words[word].relation == "goeswith" and word]
         heads = dict.fromkeys(tree.heads[piece] for piece in pieces)
         runs = tuple((head, *(piece for piece in pieces if tree.heads[piece] == head)) for head in heads)
-        return replace(pins, runs=runs, wording=Wording(self.row_order, forms, tokens, self._gaps(), former, opener))
+        wording = Wording(self.row_order, self._forms, tokens, self._gaps(), self._former, self._opener)
+        return replace(pins, runs=runs, wording=wording)
 
     def _gaps(self) -> dict[tuple[int, int], bool]:
         miscs = {word: row[MISC] for word, row in self.rows.items()}
@@ -81,16 +160,12 @@ class Edit:
         }
 
 
-def _is_edited(row: list[str]) -> bool:
-    return row[FORM] == "_" != row[LEMMA] or names_set(row[MISC]) is not None
-
-
-def _check_features(sentence: Sentence, row: int, known: Collection[str]) -> None:
-    for name, value in by_name(sentence.words[row].features).items():
+def _check_features(word: Word, known: Collection[str]) -> None:
+    for name, value in by_name(word.features).items():
         try:
             check_feature(name, value, known)
         except ValueError as error:
-            raise sentence.parsed.error(row, str(error)) from None
+            raise InputError(str(error)) from None
 
 
 def _followed(tree: Tree, edited: Collection[int], language: Language) -> tuple[Tree, dict[int, Word]]:
@@ -102,7 +177,7 @@ def _followed(tree: Tree, edited: Collection[int], language: Language) -> tuple[
         old, new = by_name(tree.words[number].features), by_name(word.features)
         if "Number" in new and "Number" not in old:  # it may have been either, so take the other
             old = old | {"Number": "Plur" if new["Number"] == "Sing" else "Sing", "Person": "3"}
-        former[number] = with_features(word, old)
+        former[number] = with_features(tree.words[number], old)
     now = {word: tree.words[word]._replace(xpos="_") for word in edited} | following  # XPOS may be stale
     return tree.with_words(now.get(number, word) for number, word in enumerate(tree.words)), former
 

@@ -7,7 +7,7 @@ import conllu
 from imsurreal.errors import InputError
 from imsurreal.formats.columns import FEATS, FORM, HEAD, ID, LEMMA, MISC
 from imsurreal.formats.features import check_feature
-from imsurreal.inputs.changes import marked
+from imsurreal.inputs.changes import LEMMA_SET, UNCHANGED, marked
 from imsurreal.inputs.parsers import id_of
 from imsurreal.inputs.reader import from_token_list
 from imsurreal.inputs.token_lists import Parse
@@ -31,12 +31,17 @@ def edit(sentence: Parse, word: Any = None, /, *, lemma: str | None = None, **fe
             check_feature(name, value)
     except ValueError as error:
         raise parsed.error(rows.index(row), str(error)) from None
+    before = (row[LEMMA], split_features(row[FEATS]))
     if lemma is not None:
         if not isinstance(lemma, str) or not lemma.strip() or not lemma.isprintable():
             raise parsed.error(rows.index(row), f"a lemma is one line of text, not {lemma!r:.40}")
         row[LEMMA] = " ".join(lemma.split())
     row[FEATS] = feats_column(as_features(by_name(split_features(row[FEATS])) | values))
-    row[MISC] = marked(row[MISC], values)
+    is_same = before == (row[LEMMA], split_features(row[FEATS])) and "VerbForm=Part" not in before[1]
+    names = [*values, *[LEMMA_SET] * (lemma is not None)]
+    row[MISC] = marked(
+        row[MISC], [UNCHANGED] if is_same and names and set(values) <= {"Tense", "Mood", "Number"} else names
+    )
     for first, _, token in reversed(parsed.ranges):
         rows.insert(first, token)
     return conllu.parse("\n".join([*parsed.block.comments, *map("\t".join, rows)]))[0]

@@ -87,14 +87,14 @@ class Sentence:
         return self.parsed.error(0, cause)
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Point at this sentence in any InputError that the block raises, and that names no line yet."""
+    def blamed(self, row: int = 0) -> Iterator[None]:
+        """Point at this sentence, or a row of it, in any InputError from the block that names no line yet."""
         try:
             yield
         except InputError as error:
             if error.has_place:
                 raise
-            raise self.error(str(error)) from None
+            raise (self.parsed.error(row, str(error)) if row else self.error(str(error))) from None
 
     @property
     def comments(self) -> list[str]:

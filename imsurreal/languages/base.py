@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
+from imsurreal.languages.edits import EditRules
 from imsurreal.languages.proofreading import Proofreader
 from imsurreal.languages.sketching import SketchRules
 from imsurreal.syntax.draft import Draft
@@ -34,6 +35,7 @@ class Language:
     # The lemmas that the shared task's deep files treat unlike others of the same UD annotation, with spaces between.
     # The keys are "kept articles", "kept verbs", "complementizers", and the features that auxiliaries leave behind.
     deep_lemmas: ClassVar[Mapping[str, str]] = {}
+    editing: ClassVar[EditRules] = EditRules()
     sketching: ClassVar[SketchRules] = SketchRules()
     # For sketches: what function words mean, where their UD annotation does not tell.
     auxiliary_meanings: ClassVar[Mapping[str, str]] = {}  # by lemma, the feature that it stands for

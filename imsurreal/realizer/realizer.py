@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
@@ -18,6 +19,7 @@ from imsurreal.model_file import Model
 from imsurreal.nn.weights import Weights
 from imsurreal.realizer import strategies
 from imsurreal.realizer.checking.watch import TreeWatch
+from imsurreal.realizer.grammars import grammar_for
 from imsurreal.realizer.runner import Runner
 from imsurreal.realizer.strategies import Result
 from imsurreal.settings import Range, checked_number
@@ -71,6 +73,7 @@ class Realizer:
             ]
         except (ValueError, KeyError) as error:
             raise InputError(f"{name} is damaged: {error}") from None
+        self._grammar = cache(partial(grammar_for, [each.tables for each in model.stages], self.language))
         self.runner = Runner(self.stages, self.language)
         if self.track == "sketch" and (self.runner.needs or not self.expansion or len(self.stages) == 1):
             raise InputError(f"{name} lacks stages that a sketch needs: finish its training")
@@ -189,7 +192,7 @@ class Realizer:
         sentence = source if isinstance(source, Sentence) else from_token_list(source)
         if not isinstance(source, Sentence | list):
             mark_misfits(sentence, lambda *pair: [name for _, stage in self.stages for name in stage.misfits(*pair)])
-        return Edit(sentence, checked_keep(keep), language_rules(self.language), self._known_features)
+        return Edit(sentence, checked_keep(keep), language_rules(self.language), self._known_features, self._grammar)
 
     def admit(self, source: Source, keep: Kept = ()) -> Draft:
         """The input as a draft with pins, if this model can work on it."""

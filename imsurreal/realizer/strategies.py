@@ -123,6 +123,6 @@ def _keeping_order(runner: Runner, steps: Sequence[Step], draft: Draft) -> tuple
 def _has_same_words(sentence: Draft) -> bool:
     """False of an order that has made a word of an unedited wording change its spelling, as *a* does to *an*."""
     wording = sentence.tree.pins.wording
-    if wording is None or len(wording.forms) < len(wording.order):
+    if wording is None or wording.followers or not wording.forms.keys() == {*wording.order} >= {*sentence.sequence}:
         return True
     return all(wording.forms[word].lower() == form.lower() for word, form in zip(sentence.sequence, sentence.words))

@@ -66,6 +66,9 @@ class Rewriter:
             new if kept is None or (word in self._wording.followers and new != before[place]) else kept
             for place, (word, kept, new) in enumerate(zip(self._order, self._kept, ours))
         ]
+        for place, (word, kept) in enumerate(zip(self._order, self._kept)):
+            if forms[place] != kept and (kept is None or language.in_full(words[word], kept) == kept):
+                forms[place] = language.in_full(words[word], forms[place])  # an edit brings in no *'ll*
         changed = [self._is_changed(forms, place) for place in range(len(forms))]
         before_change = [gap or _next_is_changed(forms, changed, place) for place, gap in enumerate(self._new_gaps)]
         for place, word in enumerate(self._order):
@@ -128,7 +131,14 @@ class Rewriter:
     def _old_space(self, place: int) -> bool | None:
         """After the word at this place, as the wording has it; None if it does not tell."""
         pair = self._order[place : place + 2]
-        return self._wording.gaps.get((pair[0], pair[1])) if len(pair) == 2 else True
+        if len(pair) < 2:
+            return True
+        gaps, tree = self._wording.gaps, self._draft.tree
+        if (pair[0], pair[1]) in gaps or not tree.pins.places:
+            return gaps.get((pair[0], pair[1]))
+        # Beside a word that is new there, a mark keeps the spacing that it had on that side.
+        sides = [side for side in (1, 0) if tree.words[pair[side]].upos == "PUNCT"][:1]
+        return next((space for side in sides for old, space in gaps.items() if old[side] == pair[side]), None)
 
     def _spaced(self, draft: Draft) -> Draft:
         spaces, forms = list(draft.spaces or ()), draft.words

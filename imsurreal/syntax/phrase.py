@@ -125,6 +125,10 @@ class Phrase:
         words = [word for each in self.all(relation) for word in (each, *each.all("fixed"))]
         return " ".join([word.lemma.lower() for word in words])
 
+    def alone(self) -> "Phrase":
+        """A copy with no head and no dependents."""
+        return Phrase(self.lemma, self.upos, self.relation, self.features)
+
     def as_word(self) -> Word:
         return Word(self.lemma, self.upos, "_", as_features(self.features), self.relation)
 

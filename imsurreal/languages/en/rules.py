@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.en.clitics import full_spelling
+from imsurreal.languages.en.edits import EnglishEdits
 from imsurreal.languages.en.endings import regular_form
 from imsurreal.languages.en.proofreading import EnglishProofreader
 from imsurreal.languages.en.quantities import agreeing_part
@@ -96,6 +97,7 @@ class English(Language):
         | {("little", "Cmp"): "less", ("little", "Sup"): "least"}
     )
     disjunctions = frozenset(["or", "nor"])
+    editing = EnglishEdits()
     sketching = EnglishSketchRules()
     indirect_question = "whether"
 

@@ -1,0 +1,97 @@
+"""How often a clause edit and its opposite give a real sentence back; or, with --show, the results of one edit.
+
+    python benchmarks/edits.py en_gum-ud-dev.conllu
+    python benchmarks/edits.py fr_gsd-ud-dev.conllu -m fr --show Voice=Pass --count 20
+
+The second edit is made on the UD tree that the first one gave. An edit that is refused counts as a miss.
+"""
+
+import argparse
+import random
+
+import conllu
+
+import imsurreal
+from imsurreal.grammar.edits.reading import clause_of, has_tense, said_by
+from imsurreal.inputs.reader import from_token_list
+from imsurreal.languages import language_rules
+from imsurreal.syntax.phrase import attested_phrases
+from imsurreal.system.files import read_lines
+
+ROUND_TRIPS = {"Polarity=Neg": "Polarity=Pos", "Voice=Pass": "Voice=Act"}
+
+
+def suits(tokens, feature, language):
+    """Whether the main clause is finite, does not say the feature yet, and has the parts that it needs."""
+    root = attested_phrases(from_token_list(tokens).reference.gold)[0]
+    name, _, value = feature.partition("=")
+    if name == "Degree":
+        return adjective(tokens) is not None
+    clause, said = clause_of(root, language), {"Polarity": "Pos", "Voice": "Act"} | said_by(root, language)
+    if not has_tense(clause) or value in said.get(name, ""):
+        return False
+    if name == "Voice":
+        return bool(root.first("nsubj") and root.first("obj" if value == "Pass" else "obl:agent"))
+    return name == "Polarity" or said.get("Mood") != "Imp"
+
+
+def adjective(tokens):
+    plain = (each for each in tokens if each["upos"] == "ADJ" and each["deprel"] == "root")
+    return next((each for each in plain if (each["feats"] or {}).get("Degree", "Pos") == "Pos"), None)
+
+
+def edited(realizer, tokens, feature):
+    name, _, value = feature.partition("=")
+    return realizer.realize(imsurreal.edit(tokens, **{name: value}))
+
+
+def text_of(tokens):
+    return from_token_list(tokens).reference.gold.text
+
+
+def round_trip(realizer, sentences, feature, *, show_misses):
+    back = refused = 0
+    for tokens in sentences:
+        try:
+            there = edited(realizer, tokens, feature)
+            texts = [there.text, edited(realizer, imsurreal.to_token_list(there), ROUND_TRIPS[feature]).text]
+        except imsurreal.InputError as error:
+            texts, refused = [str(error)], refused + 1
+        if texts[-1] == text_of(tokens):
+            back += 1
+        elif show_misses:
+            print(text_of(tokens), *texts, "", sep="\n")
+    share = 100 * back / max(1, len(sentences))
+    print(f"{feature}, then {ROUND_TRIPS[feature]}: {back} of {len(sentences)} back ({share:.1f}%), {refused} refused")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("file")
+    parser.add_argument("-m", "--model", default="en")
+    parser.add_argument("--misses", action="store_true", help="print each sentence that does not come back")
+    parser.add_argument("--show", metavar="FEATURE", nargs="+", help="print a sample of each edit's results")
+    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--longest", type=int, default=25, help="words, in a sentence that is shown")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    realizer = imsurreal.load(options.model)
+    language = language_rules(realizer.language)
+    sentences = conllu.parse("\n".join(line.rstrip("\n") for line in read_lines(options.file)))
+    for feature in options.show or ROUND_TRIPS:
+        suitable = [tokens for tokens in sentences if suits(tokens, feature, language)]
+        if not options.show:
+            round_trip(realizer, suitable, feature, show_misses=options.misses)
+            continue
+        short = [tokens for tokens in suitable if len(tokens) <= options.longest]
+        print(f"# {feature}")
+        for tokens in random.Random(f"{options.seed} {feature}").sample(short, min(options.count, len(short))):
+            try:
+                result = edited(realizer, tokens, feature).text
+            except imsurreal.InputError as error:
+                result = f"refused: {error}"
+            print(f"{text_of(tokens)}\n  {result}")
+
+
+if __name__ == "__main__":
+    main()

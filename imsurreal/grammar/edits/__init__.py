@@ -1,0 +1,1 @@
+"""Changing one feature of an attested clause, by the grammar that expands a sketch."""

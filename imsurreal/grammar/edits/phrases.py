@@ -1,0 +1,39 @@
+"""Edits within a phrase: the degree of an adjective or adverb, and the article of a noun."""
+
+from imsurreal.grammar import lexicon, nominals
+from imsurreal.grammar.expansion import Grammar
+from imsurreal.languages.base import Language
+from imsurreal.syntax.line import Line
+from imsurreal.syntax.phrase import Phrase
+
+_OF_A_NOUN = ("amod", "compound", "nummod")
+
+
+def set_degree(line: Line, word: Phrase, degree: str, grammar: Grammar, language: Language) -> None:
+    old = nominals.degree_word_of(word, language)
+    word.features["Degree"] = degree
+    grammar.compare(word)
+    if degree == "Pos" and not grammar.habits.answers("value", f"Degree {word.upos}"):
+        del word.features["Degree"]
+    added = [each for each in word.below if each.place < 0]
+    for each in added:
+        each.form = language.degree_words[degree] if each.base == "advmod" else ""
+    line.put(added, word.place)
+    line.remove(*filter(None, [old]))
+    word.form = ""
+    language.editing.after_grading(line, word, degree)
+
+
+def set_article(line: Line, noun: Phrase, definite: str, grammar: Grammar, language: Language) -> None:
+    old = nominals.article_of(noun)
+    if old and old.features["Definite"] == definite:
+        return
+    place = old.place if old else min([noun.place, *(line.span(each)[0].place for each in noun.all(*_OF_A_NOUN))])
+    line.remove(*filter(None, [old]))
+    noun.features["Definite"] = definite
+    nominals.add_article(noun, grammar.habits)
+    for article in [each for each in noun.below if each.place < 0]:
+        lexicon.add_inherent(article, grammar.habits)
+        grammar.features.add_agreement(article)
+        line.put([article], place)
+        line.free.update([] if old or language.editing.knows_order else [article])
