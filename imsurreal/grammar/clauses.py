@@ -104,9 +104,11 @@ class ClauseBuilder:
         first = clause.head if clause.base == "conj" else None
         if first and "VerbForm" not in wanted and not clause.first("mark"):
             if not negated and self._may_share(clause, first, built):
-                clause.features |= {name: first.features[name] for name in FORM_FEATURES if name in first.features}
                 wanted |= built[first]
-                return clause
+                if self._language.sketching.shares_auxiliaries(clause, first):
+                    clause.features |= {name: first.features[name] for name in FORM_FEATURES if name in first.features}
+                    return clause
+                wanted.pop("ClauseType", None)
             is_open = not {"Tense", "Mood"} & wanted.keys() and not clause.first("aux")
             if is_open and "VerbForm" not in built[first]:
                 has_subject = clause.first(*SUBJECTS, "expl")
@@ -185,14 +187,14 @@ class ClauseBuilder:
         if "Voice" in wanted:
             inner.insert(0, f"Voice={wanted['Voice']}")
         for feature in inner:
-            if auxiliary := self._auxiliary(feature, chain, given):
+            if auxiliary := self._auxiliary(clause, feature, chain, given):
                 chain.insert(0, auxiliary)
             elif self._habits.answers("auxiliary", feature) and chain:
                 chain[-1].verb.features |= unbundled(feature)
             elif feature != "Voice=Act":
                 raise clause.cannot(feature, "the model's treebank has no word or form for it")
         outer = [f"{name}={wanted[name]}" for name in ("Tense", "Mood") if name in wanted and finite]
-        added = [link for feature in outer if (link := self._auxiliary(feature, chain, given))]
+        added = [link for feature in outer if (link := self._auxiliary(clause, feature, chain, given))]
         chain = [*added, *(Link(each, None) for each in given), *chain]
         for place, (verb, _) in enumerate(chain):
             if (place or not finite) and verb is not clause and is_defective(verb, self._habits):
@@ -208,7 +210,7 @@ class ClauseBuilder:
         entry = self._habits.usual("copula", wanted.get("Tense", "Pres") if is_plain else "any", "any")
         return [Link(function_word(entry), None)] if entry else []
 
-    def _auxiliary(self, feature: str, chain: list[Link], given: list[Phrase]) -> Link | None:
+    def _auxiliary(self, clause: Phrase, feature: str, chain: list[Link], given: list[Phrase]) -> Link | None:
         """The word that says a feature, unless the verb does so itself. One that the sketch gives leaves `given`."""
         if not (entry := self._habits.usual("auxiliary", feature)):
             return None
@@ -217,8 +219,10 @@ class ClauseBuilder:
         if feature == PERFECT and self._habits.shows(_OWN_AUXILIARY, "auxiliary", rival, own):
             entry = rival
         word = function_word(entry)
+        if feature == PERFECT and chain:
+            word.lemma = self._language.sketching.perfect_auxiliary(clause, chain[0].verb) or word.lemma
         for each in reversed(given):
-            if each.lemma == word.lemma or each.relation == word.relation == "aux:pass":
+            if each.lemma == word.lemma or each.relation == word.relation != "aux":
                 given.remove(each)
                 each.relabel(word.relation)
                 return Link(each, feature)

@@ -54,12 +54,15 @@ def learn_habits(sentences: Sequence[Draft], language: Language) -> Table:
 
 
 def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
-    """A dictionary's lemmas for each tag."""
+    """A dictionary's lemmas for each tag, and its nouns for each gender."""
     listed: dict[str, set[str]] = {}
     for entry in dictionary.entries:
         listed.setdefault(entry.upos, set()).add(entry.lemma)
         if "Degree=Cmp" in entry.features:
             listed.setdefault(_COMPARED, set()).add(entry.lemma)
+        if entry.upos == "NOUN" and "Number=Sing" in entry.features:
+            listed["NOUN"].add(entry.form)  # a sketch may name *amie*, which is listed under *ami*
+            listed.setdefault(f"Gender={by_name(entry.features).get('Gender', '')}", set()).add(entry.form)
     return {tag: sorted(lemmas) for tag, lemmas in sorted(listed.items())}
 
 
@@ -86,13 +89,15 @@ class Grammar:
     def expand(self, sketch: Tree) -> Tree:
         """It raises InputError for whatever cannot be said."""
         given, habits = phrases_of(sketch), self.habits
+        sure = {phrase for phrase in given if self._language.sketching.identify(phrase, self._listed)}
         for phrase in given:
             self._keys.check(phrase)
-            lexicon.find_lemma(phrase, habits)
+            if phrase not in sure:
+                lexicon.find_lemma(phrase, habits)
         layout = Layout(given, habits, self._language)
         spelt = {phrase: spelling for phrase in given if (spelling := numerals.take_spelling(phrase))}
         reflexives_last = sorted(given, key=lambda phrase: phrase.lemma == PRONOUN and "Reflex" in phrase.features)
-        built = {phrase: self._identify(phrase) for phrase in reflexives_last}
+        built = {phrase: self._identify(phrase, is_sure=phrase in sure) for phrase in reflexives_last}
         for phrase, spelling in spelt.items():
             phrase.features["NumType"] = "Ord" if spelling.is_ordinal else "Card"
         layout.add_quotes()
@@ -105,6 +110,8 @@ class Grammar:
             self.compare(phrase)
         asked = {phrase for phrase in given if "ClauseType" in built[phrase]}
         self._mark(given, layout, asked)
+        for phrase in given:
+            self._language.sketching.complete(phrase, asked=phrase in asked)
 
         phrases = given + [phrase for phrase in given[0].walk() if phrase.number < 0]
         for phrase in phrases[len(given) :]:
@@ -140,7 +147,7 @@ class Grammar:
         costs, verb = self._precedence.of_domain(clause, asked=True).costs, 0 if finite is head else 2
         return bool(costs[1, verb] > costs[verb, 1])
 
-    def _identify(self, phrase: Phrase) -> Wanted:
+    def _identify(self, phrase: Phrase, *, is_sure: bool) -> Wanted:
         """Settle which word it is, give it the features that come with that, and take those of its clause."""
         gather(phrase)
         if phrase.upos == "_":
@@ -151,7 +158,9 @@ class Grammar:
         if phrase.lemma == PRONOUN:
             choose_pronoun(phrase, self.habits, self._language)
             settled += ["PronType", "Reflex", *IDENTITY]
-        lexicon.check_features(phrase, [name for name in phrase.features if name not in settled], self.habits)
+        if not is_sure:
+            lexicon.check_features(phrase, [name for name in phrase.features if name not in settled], self.habits)
+        lexicon.add_listed_gender(phrase, self._listed, self.habits, self._language)
         self._language.sketching.prepare(phrase)
         nominals.count(phrase, self.habits, self._language)
         lexicon.add_inherent(phrase, self.habits)

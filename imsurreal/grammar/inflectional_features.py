@@ -87,7 +87,8 @@ class FeatureFiller:
             phrase.features["Case"] = self._language.sketching.case(phrase) or next(fitting, next(iter(own)))
 
     def add_agreement(self, phrase: Phrase) -> None:
-        if clue := _clue(phrase, self._language):
+        controller, offered, *_ = agreement_of(phrase, self._language) or (None, {})
+        if not self._language.sketching.agree(phrase, offered, controller) and (clue := _clue(phrase, self._language)):
             phrase.features = {**self._agreed(clue), **phrase.features}
 
     def _find_agreed(self, clue: Clue) -> Mapping[str, str]:

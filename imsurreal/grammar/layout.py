@@ -125,7 +125,7 @@ def _leave_outside_quotes(nominal: Phrase) -> None:
     opening.tier, closing.tier = -1, 1
     for each in nominal.below:
         if not each.tier and each.base not in _WITHIN_QUOTES:
-            each.tier = 2 if each.side or (each.base in _AFTER_QUOTES and each.relation != "nmod:poss") else -2
+            each.tier = 2 if each.side > 0 or (each.base in _AFTER_QUOTES and each.relation != "nmod:poss") else -2
 
 
 def _ends_sentence(phrase: Phrase) -> bool:

@@ -7,6 +7,8 @@ from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
 from imsurreal.grammar.pronouns import IDENTITY
 from imsurreal.grammar.subjects import NOMINALS
 from imsurreal.grammar.tags import shape_of
+from imsurreal.languages.base import Language
+from imsurreal.languages.sketching import Listed
 from imsurreal.syntax.phrase import Phrase
 
 _CLOSED_CLASSES = ("PRON", "DET")
@@ -131,6 +133,21 @@ def usual_features(phrase: Phrase, habits: Habits, given: Mapping[str, str]) -> 
     if is_plural_noun and not habits.shows(_ALWAYS_PLURAL, "inherent", usual, contexts[0]):
         features["Number"] = "Sing"
     return features
+
+
+def add_listed_gender(noun: Phrase, listed: Listed, habits: Habits, language: Language) -> None:
+    """The dictionary's, if it knows one only. A treebank may have *patient* mostly as *patiente*.
+
+    The ending says nothing of a noun that has several genders, so it is unmarked unless the treebank knows it.
+    """
+    if noun.upos != "NOUN" or noun.pinned or "Gender" in noun.features:
+        return
+    lemma = language.sketching.as_listed(noun.lemma)
+    genders = [name for name, nouns in listed.items() if name.startswith("Gender=") and lemma in nouns]
+    if len(genders) == 1 and genders != ["Gender="]:
+        noun.features |= unbundled(genders[0])
+    elif genders and f"Gender={language.mixed_gender}" in listed and not habits.answers("inherent", f"NOUN {lemma}"):
+        noun.features["Gender"] = language.mixed_gender
 
 
 def add_inherent(phrase: Phrase, habits: Habits) -> None:

@@ -107,7 +107,7 @@ def add_article(noun: Phrase, habits: Habits) -> None:
 def compare(phrase: Phrase, habits: Habits, language: Language, with_forms: Container[str]) -> None:
     """Say *more useful* where neither the treebank nor the dictionary, in `with_forms`, has *usefuller*."""
     degree = phrase.features.get("Degree", "Pos")
-    if degree == "Pos" or phrase.upos not in ("ADJ", "ADV"):
+    if degree == "Pos" or phrase.upos not in ("ADJ", "ADV") or language.sketching.compare(phrase, degree):
         return
     if not phrase.pinned and (lemma := language.degree_lemmas.get((phrase.lemma, degree))):
         phrase.lemma = lemma

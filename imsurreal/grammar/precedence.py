@@ -133,7 +133,7 @@ class Precedence:
             if a.tier != b.tier:
                 lead = math.copysign(REQUIRED, b.tier - a.tier)
             elif first == 0 and b.side:
-                lead = REQUIRED
+                lead = REQUIRED * b.side
             elif a.group == b.group:
                 lead = math.copysign(REQUIRED, b.rank - a.rank)
             elif ruled := [y - x for x, y in zip(a.ruled, b.ruled) if x is not None and y is not None]:

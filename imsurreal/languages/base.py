@@ -136,6 +136,10 @@ class Language:
         """Whether a determiner has no form for the features that its head has been given."""
         return False
 
+    def reordered(self, draft: Draft) -> tuple[int, ...]:
+        """The order of a UD tree, mended where grammar leaves no choice and the treebank has too few examples."""
+        return draft.sequence
+
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         """The forms, mended where they hang on a neighbour. `words` are the tree's, with their agreement filled in."""
         return forms

@@ -1,10 +1,12 @@
 """The questions that expanding a sketch asks about a language. An answer of None leaves the matter to the treebank."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.word import Word
+
+Listed = Mapping[str, Container[str]]  # a dictionary's lemmas for each tag, and its nouns for each `Gender=Value`
 
 
 class Quoting(NamedTuple):
@@ -22,6 +24,14 @@ class Nonfinite(NamedTuple):
 class SketchRules:
     quoting: ClassVar[Quoting | None] = None  # without it, a sketch must give the marks as `punct`
     restrictive_pronouns: ClassVar[frozenset[str]] = frozenset()  # these open no relative clause between commas
+
+    def identify(self, word: Phrase, listed: Listed) -> bool:
+        """Change a word as the sketch gives it into the treebank's. Return whether its lemma and features are sure."""
+        return False
+
+    def as_listed(self, lemma: str) -> str:
+        """A lemma as dictionaries spell it."""
+        return lemma
 
     def prepare(self, word: Phrase) -> None:
         """Add the features that a word's lemma or dependents imply. It has its tag, and only the given features."""
@@ -45,6 +55,25 @@ class SketchRules:
     def nonfinite(self, clause: Phrase, form: str, *, passive: bool) -> Nonfinite | None:
         """The form of a clause that is not finite. `form` is the VerbForm that the sketch gives, if any."""
         return None
+
+    def perfect_auxiliary(self, clause: Phrase, verb: Phrase) -> str | None:
+        """Its lemma. `verb` is the one that it is to govern."""
+        return None
+
+    def shares_auxiliaries(self, clause: Phrase, first: Phrase) -> bool:
+        """Whether a conjoined verb can do without the auxiliaries that it has in common with the first."""
+        return True
+
+    def compare(self, word: Phrase, degree: str) -> bool:
+        """Say the Degree of an adjective or adverb, and return True; or leave it to the treebank."""
+        return False
+
+    def complete(self, word: Phrase, *, asked: bool) -> None:
+        """Add what else grammar requires below a word, once the whole sketch has its verbs, markers and marks."""
+
+    def agree(self, word: Phrase, offered: Mapping[str, str], controller: Phrase | None) -> bool:
+        """Give a word the offered features that it shows, and return True; or leave it to the treebank."""
+        return False
 
     def needs_support(self, features: Mapping[str, str]) -> bool:
         """Whether a clause with these features takes the supporting verb, where the treebank has one."""

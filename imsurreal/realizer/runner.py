@@ -61,6 +61,8 @@ class Runner:
         offer = partial(_with_numbers_apart, step.offer) if Part.SPACES in step.supplies else step.offer
         if pins.wording and not step.supplies.isdisjoint(_OF_THE_WORDING):
             return Rewriter(draft, pins.wording, self._language).offer(offer, step.supplies, count)
+        if Part.ORDER in step.supplies and step.stage and step.stage.settings.tidy and not pins.domains:
+            return offer(draft, count).then(self._reordered)
         if pins.capitals and Part.CAPITALS in step.supplies:
             return offer(draft, count).then(partial(with_pinned_capitals, language=self._language))
         return offer(draft, count)
@@ -71,6 +73,10 @@ class Runner:
             return self.offer(step, draft, 1).best
         finish = partial(self._finish, self._after(step))
         return self.judge.choose(self.offer(step, draft, OPTIONS), finish, step.stage.sure_margin)
+
+    def _reordered(self, draft: Draft) -> Draft:
+        order = self._language.reordered(draft)
+        return draft if order == draft.order else replace(draft, order=order)
 
     def _after(self, step: Step) -> list[Step]:
         return self.steps[self.steps.index(step) + 1 :]

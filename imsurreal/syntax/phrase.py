@@ -27,7 +27,7 @@ class Phrase:
         self.head: Phrase | None = None
         self.below: list[Phrase] = []  # those of one relation are in the order in which they are said
         self.tier = 0  # siblings of a lower tier come first; to them, their head is of tier 0
-        self.side = 0  # 1 if it must follow its head
+        self.side = 0  # 1 if it must follow its head, and -1 if it must precede it
         self.number = -1  # in the tree that it came from, if it did
         self.place, self.form = -1, ""  # in an attested sentence
 

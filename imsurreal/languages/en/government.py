@@ -1,7 +1,7 @@
 """The form that an English verb, adjective or conjunction calls for in a clause that is not finite."""
 
-from imsurreal.languages.en.quantities import lemmas
 from imsurreal.languages.sketching import Nonfinite
+from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
 
 _INFINITIVE = {"VerbForm": "Inf"}

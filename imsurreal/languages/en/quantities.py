@@ -1,11 +1,7 @@
 """English words of quantity, and the number that they give to a noun or a verb."""
 
+from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
-
-
-def lemmas(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
 
 # A verb agrees with what these measure: *a lot of files are*, *half of the cake is*.
 _SHARES = lemmas(

@@ -3,6 +3,8 @@
 So the form follows from the features and the relation, and the lemma only tells what these leave open.
 """
 
+from collections.abc import Mapping, Set
+
 from imsurreal.syntax.features import by_name
 from imsurreal.syntax.tree import DEEP_RELATIONS, Tree
 from imsurreal.syntax.word import Word
@@ -17,7 +19,7 @@ _FORMS = {
     ("2", "Plur"): "vous vous vous vous",
     ("3", "Plur"): "ils/elles les leur eux/elles",
 }
-_IMPLIED = {
+IMPLIED = {
     **dict.fromkeys(["je", "me", "moi"], "Number=Sing Person=1"),
     **dict.fromkeys(["tu", "te", "toi"], "Number=Sing Person=2"),
     **dict.fromkeys(["il", "le", "lui"], "Number=Sing Person=3"),
@@ -28,10 +30,18 @@ _IMPLIED = {
     "nous": "Number=Plur Person=1",
     "vous": "Number=Plur Person=2",
 }
+_LEMMAS = {"1 Sing": "moi", "2 Sing": "toi", "3 Sing": "lui", "1 Plur": "nous", "2 Plur": "vous", "3 Plur": "eux"}
+
+
+def lemma_for(features: Mapping[str, str]) -> str:
+    """As the later releases have it."""
+    if features["Person"] == "3" and features.get("Reflex"):
+        return "soi"
+    return _LEMMAS[f"{features['Person']} {features.get('Number', 'Sing')}"]
 
 
 def is_personal(word: Word) -> bool:
-    return word.upos == "PRON" and word.lemma.lower() in _IMPLIED
+    return word.upos == "PRON" and word.lemma.lower() in IMPLIED
 
 
 def is_subject(word: Word) -> bool:
@@ -43,8 +53,9 @@ def personal_form(tree: Tree, number: int) -> str:
     """The form before any elision."""
     word = tree.words[number]
     lemma, given = word.lemma.lower(), by_name(word.features)
-    features = by_name(tuple(_IMPLIED[lemma].split())) | given
-    role = _role(tree, number)
+    features = by_name(tuple(IMPLIED[lemma].split())) | given
+    below = {tree.words[each].base_relation for each in tree.dependents[number]}
+    role = _deep_role(tree, number) if _is_deep(word) and not _is_stressed(word, below) else role_of(word, below)
     if lemma in ("nous", "vous") and features["Person"] != "3":
         return lemma  # even in the singular, out of politeness
     if features["Person"] == "3" and (given.get("Reflex") == "Yes" or lemma == "se" or "Number" not in features):
@@ -59,14 +70,16 @@ def personal_form(tree: Tree, number: int) -> str:
     return genders[-1] if features.get("Gender") == "Fem" else genders[0]
 
 
-def _role(tree: Tree, number: int) -> str:
-    word = tree.words[number]
+def _is_stressed(word: Word, below: Set[str]) -> bool:
+    emphasis = by_name(word.features).get("Emph")
+    return emphasis == "Yes" or "case" in below or (bool(below & {"conj", "cop", "acl"}) and emphasis != "No")
+
+
+def role_of(word: Word, below: Set[str]) -> str:
+    """Of a pronoun in a UD tree. `below` holds the relations of its dependents."""
     lemma, features = word.lemma.lower(), by_name(word.features)
-    below = {tree.words[each].base_relation for each in tree.dependents[number]}
-    if features.get("Emph") == "Yes" or (below & {"case", "conj", "cop", "acl"} and features.get("Emph") != "No"):
+    if _is_stressed(word, below):
         return "stressed"
-    if _is_deep(word):
-        return _deep_role(tree, number)
     if lemma == "il" or is_subject(word) or "fixed" in below:
         return "subject"
     if word.base_relation == "iobj":

@@ -3,43 +3,28 @@
 import re
 from collections.abc import Sequence
 from types import MappingProxyType
+from unicodedata import normalize
 
 from imsurreal.languages.base import Language, next_spoken
+from imsurreal.languages.fr.clitics import ADVERBIAL, with_clitics_placed
+from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
 from imsurreal.languages.fr.pronouns import is_personal, is_subject, personal_form
+from imsurreal.languages.fr.sketching import FrenchSketchRules
 from imsurreal.languages.fr.sounds import elides
+from imsurreal.languages.fr.verbs import participle_controller, understood_subject
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
-from imsurreal.syntax.tree import Tree
+from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.word import Word
 
 _ELIDING = frozenset(
     ["le", "la", "de", "que", "ne", "se", "me", "te", "je", "jusque", "lorsque", "puisque", "quoique", "ce", "si"]
 )
 _BEFORE_A_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": "fol", "mou": "mol"}
-# Masculine, feminine and plural; then the first two before a vowel.
-_DETERMINERS = {
-    "le": "le la les le la",
-    "ce": "ce cette ces cet cette",
-    "mon": "mon ma mes mon mon",
-    "ton": "ton ta tes ton ton",
-    "son": "son sa ses son son",
-    "notre": "notre notre nos notre notre",
-    "votre": "votre votre vos votre votre",
-    "leur": "leur leur leurs leur leur",
-}
-_BY_OWNER = {"1 Sing": "mon", "2 Sing": "ton", "3 Sing": "son", "1 Plur": "notre", "2 Plur": "votre", "3 Plur": "leur"}
 _FUSED = frozenset(["le", "les", "lequel", "lesquels", "lesquelles"])  # with *à* and *de*
-_NEGATIONS = frozenset(["pas", "jamais", "guère", "point", "plus"])
+_FUSIONS = {"à": ("au", "aux"), "de": ("du", "des")}
 _LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
-
-
-def _is_determiner(word: Word) -> bool:
-    return word.upos == "DET" and word.lemma.lower() in _DETERMINERS
-
-
-def _is_indefinite(word: Word) -> bool:
-    return word.upos == "DET" and word.lemma.lower() == "un" and word.relation == "det"
 
 
 class French(Language):
@@ -56,9 +41,25 @@ class French(Language):
             "Aspect=Perf": "avoir être",
         }
     )
+    sketching = FrenchSketchRules()
+    degree_words = MappingProxyType({"Cmp": "plus"})
+    disjunctions = frozenset(["ou"])
+    indirect_question = "si"
+
+    def controller(self, word: Phrase, subject: Phrase | None) -> Phrase | None:
+        is_auxiliary = word.base in ("aux", "cop")
+        predicate = word.head if word.head and (is_auxiliary or word.upos == "PRON") else word
+        subject = understood_subject(predicate) or subject
+        if word.features.get("VerbForm") == "Part":
+            return None if is_auxiliary else participle_controller(word, subject)
+        is_presented = subject and subject.key == "ce" and predicate.upos == "NOUN" and not predicate.first("case")
+        return predicate if is_presented else subject  # *ce sont des amis*
+
+    def reordered(self, draft: Draft) -> tuple[int, ...]:
+        return with_clitics_placed(draft)
 
     def spells(self, word: Word) -> bool:
-        return is_personal(word) or (_is_determiner(word) and bool(word.features)) or _is_indefinite(word)
+        return is_personal(word) or (is_determiner(word) and bool(word.features)) or is_indefinite(word)
 
     def hangs_on_next(self, word: Word) -> bool:
         return False
@@ -74,10 +75,13 @@ class French(Language):
         for place in free:
             if place and words[order[place]].upos == "PRON":
                 forms[place] = _after_verb(draft, forms, place)
+                is_command = {"Mood=Imp", "Number=Sing"} <= set(words[order[place - 1]].features) and place - 1 in free
+                if is_command and forms[place][1:] in ADVERBIAL and forms[place - 1][-1] in "ae":
+                    forms[place - 1] += "s"  # *vas-y*
         return forms
 
     def space_between(self, left: str, right: str, right_word: Word) -> bool | None:
-        if left[-1] in "'’" and left[:-1].isalpha():
+        if left[-1] in "'’" and left[-2:-1].isalpha():
             return False
         if right[0] == "-" and right[1:2].isalpha() and right_word.upos in ("PRON", "PART", "ADV"):
             return False
@@ -90,6 +94,11 @@ class French(Language):
             return False
         return right_word.upos != "PRON" or "quel" in right.lower()
 
+    def joined(self, *forms: str) -> str | None:
+        if len(forms) != 2 or forms[1] not in _FUSED or (fused := _FUSIONS.get(normalize("NFC", forms[0]))) is None:
+            return None
+        return fused[1] + forms[1][3:] if forms[1].startswith("les") else fused[0] + forms[1][2:]
+
 
 def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: int) -> str:
     """In lower case, and without the hyphen of an inversion."""
@@ -101,11 +110,13 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
     is_name = following[:1].isupper()
     if is_personal(word):
         form = personal_form(draft.tree, number)
-    elif _is_determiner(word):
+    elif is_determiner(word):
         head = words[max(0, draft.tree.heads[number])]
-        form = _determiner(_as_guessed(word, head, form), head, elides(following, is_name=is_name))
-    elif _is_indefinite(word):
-        form = _indefinite(draft, words, place)
+        wording = draft.tree.pins.wording
+        known = form if word.added else wording.forms.get(number, "").lower() if wording else ""
+        form = determiner_form(word, head, known, before_vowel=elides(following, is_name=is_name))
+    elif is_indefinite(word):
+        form = indefinite_form(draft, words, place, before_vowel=elides(following, is_name=is_name))
     elif word.upos == "NOUN" and form == f"{lemma}s" and re.fullmatch("[b-df-hj-np-tv-xzµ]+", lemma):
         form = lemma  # the symbol of a unit
     elif form == "peux" and following.lower() in ("je", "-je"):
@@ -121,52 +132,22 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         return form
     if form == "si":
         return "s'" if following.lower() in ("il", "ils") else form
-    if word.upos == "PRON" and place and _follows_its_verb(draft, place):
+    leans_on_next = form in ("me", "te", "le", "la") and following.lstrip("-") in ADVERBIAL  # *donne-m'en*
+    if (
+        word.upos == "PRON"
+        and place
+        and _follows_its_verb(draft, place)
+        and not (leans_on_next and _shares_head(draft, place))
+    ):
         return form
     if form == "ce" and words[order[place + 1]].lemma not in ("être", "en"):
         return form
     return form[:-1] + "'"
 
 
-def _as_guessed(word: Word, head: Word, form: str) -> Word:
-    """An added determiner has no features. Where its head lacks them too, the form that the network chose tells."""
-    if not word.added:
-        return word
-    _, feminine, plural, *_ = _DETERMINERS[word.lemma.lower()].split()
-    guess = {feminine: "Gender=Fem", plural: "Number=Plur"}.get(form)
-    return word._replace(features=(guess,)) if guess and guess.partition("=")[0] not in by_name(head.features) else word
-
-
-def _determiner(word: Word, head: Word, before_vowel: bool) -> str:
-    features = by_name(head.features) | by_name(word.features)
-    # Old releases have the lemma *son* whoever the owner is.
-    owner = _BY_OWNER.get(f"{features.get('Person[psor]')} {features.get('Number[psor]')}")
-    forms = _DETERMINERS[owner if owner and word.lemma.lower() == "son" else word.lemma.lower()].split()
-    if features.get("Number") == "Plur":
-        return forms[2]
-    return forms[3 * before_vowel + (features.get("Gender") == "Fem")]
-
-
-def _indefinite(draft: Draft, words: Sequence[Word], place: int) -> str:
-    """It is *de* in the object of a negated verb, and for *des* before an adjective."""
-    tree, order = draft.tree, draft.sequence
-    noun = tree.heads[order[place]]
-    own = by_name(words[order[place]].features)
-    features = by_name(words[noun].features) | own
-    # Treebanks give *un* and *une* their gender, and leave it out of *de*.
-    may_be_partitive = "Gender" not in own or features.get("Number") == "Plur"
-    if noun and words[noun].base_relation == "obj" and may_be_partitive and _is_negated(tree, tree.heads[noun]):
-        return "de"
-    if features.get("Number") != "Plur":
-        return "une" if features.get("Gender") == "Fem" else "un"
-    between = order[place + 1 : order.index(noun)]
-    return "de" if any(words[each].upos == "ADJ" and tree.heads[each] == noun for each in between) else "des"
-
-
-def _is_negated(tree: Tree, verb: int) -> bool:
-    verbs = [verb, tree.heads[verb]] if verb and tree.words[verb].base_relation == "xcomp" else [verb]
-    lemmas = {tree.words[each].lemma.lower() for head in verbs for each in tree.dependents[head]}
-    return "ne" in lemmas and not lemmas.isdisjoint(_NEGATIONS)
+def _shares_head(draft: Draft, place: int) -> bool:
+    """Whether the word and the next one do."""
+    return len({draft.tree.heads[each] for each in draft.sequence[place : place + 2]}) == 1
 
 
 def _follows_its_verb(draft: Draft, place: int) -> bool:
@@ -193,7 +174,7 @@ def _after_verb(draft: Draft, forms: Sequence[str], place: int) -> str:
     if form.startswith("-") or not _follows_its_verb(draft, place):
         return form
     if not is_subject(word):
-        clitic = is_personal(word) or form in ("y", "en")
+        clitic = (is_personal(word) or form in ADVERBIAL) and not forms[place - 1].endswith("'")
         return "-" + {"me": "moi", "te": "toi"}.get(form, form) if clitic else form
     if form.lower() not in _SUBJECT_CLITICS:
         return form

@@ -1,0 +1,5 @@
+"""Lists of words in a language's rules are written as running text."""
+
+
+def lemmas(text: str) -> frozenset[str]:
+    return frozenset(text.split())
