@@ -28,7 +28,7 @@ _STYLE = {
     "svg.hashsalt": "imsurreal",
 }
 _NO_METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for all eyes
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for all eyes
 _ORDER_COLOURS = {"OBS": "black", "RAND": "#999999", "FREE": "#d55e00", "VAL": "#e69f00", "SIDE": "#0072b2"}
 _ORDER_COLOURS["OPT"] = "#009e73"
 _NAMES = {"head_direction": "Head direction", "sibling_order": "Sibling order"}
@@ -183,7 +183,7 @@ def _scatter(figure: Figure, panels: Sequence[tuple[Axes, Mapping[str, Sequence[
     for axes, series in panels:
         known = [[(name, x, y) for name, x, y in found if x is not None and y is not None] for found in series.values()]
         for index, found in enumerate(known):
-            style = {"color": _COLOURS[index % len(_COLOURS)], "marker": "os^Dv"[index % 5], "markersize": 4}
+            style = {"color": COLOURS[index % len(COLOURS)], "marker": "os^Dv"[index % 5], "markersize": 4}
             axes.plot([x for _, x, _ in found], [y for _, _, y in found], linestyle="", **style)  # type: ignore[arg-type]
         if len(series) > 1:
             axes.legend(axes.lines, map(printable, series), loc="upper left")

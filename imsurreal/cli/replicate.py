@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from imsurreal.cli.options import names
-from imsurreal.errors import SettingError
+from imsurreal.errors import InputError, SettingError
 
 
 @click.command(short_help="Rerun the published experiments.")
@@ -32,6 +33,7 @@ from imsurreal.errors import SettingError
 @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster instead.")
 @click.option("--dry-run", is_flag=True, help="List the jobs with an estimate of their time, and do nothing.")
 @click.option("--tables-only", is_flag=True, help="Write the tables from the finished jobs, and run no other.")
+@click.option("--picture", is_flag=True, help="Also draw tables 1 and 2, as OUT/tables.svg. It needs matplotlib.")
 def replicate(
     data: str,
     out: Path,
@@ -43,6 +45,7 @@ def replicate(
     scheduler: str | None,
     dry_run: bool,
     tables_only: bool,
+    picture: bool,
 ) -> None:
     """Train and score the models behind the published tables, and print the tables, which also go to OUT/tables.md.
 
@@ -52,12 +55,14 @@ def replicate(
     from imsurreal.replication.grid import jobs_of, plan
     from imsurreal.replication.runners import run_locally, run_on_cluster
     from imsurreal.replication.tables import markdown, not_run
-    from imsurreal.system.files import write_text
+    from imsurreal.system.files import replacing, write_text
 
     if not seeds or not all(seed.isdecimal() for seed in seeds):
         raise SettingError("--seeds takes whole numbers, such as 1,2,3")
     if scheduler and jobs > 1:
         raise SettingError("with --scheduler, the cluster's workers decide how many jobs run at once: drop --jobs")
+    if picture and not find_spec("matplotlib"):
+        raise InputError("the picture needs matplotlib: in the checkout, run pip install '.[report]'")
     out, rows = out.absolute(), plan(data, tables, recipes, treebanks, list(map(int, seeds)))
     waiting = [job for job in jobs_of(rows) if not job.result(out)]
     hours = sum(map(estimate_seconds, waiting)) / 3600
@@ -83,6 +88,11 @@ def replicate(
     with write_text(out / "tables.md") as file:
         file.write(text)
     click.echo(text, nl=False)
+    if picture:
+        from imsurreal.replication.picture import comparison
+
+        with replacing(out / "tables.svg") as path:
+            path.write_bytes(comparison(rows, out).render("svg"))
     for line in not_run(rows, out):
         click.echo(line, err=True)
     seconds = sum(sum(result["cpu_seconds"].values()) for job in jobs_of(rows) if (result := job.result(out)))

@@ -51,6 +51,10 @@ TABLES = (*PUBLISHED, UNMARKED, *CHAPTER_4)
 _STAND_INS = {
     "8eac5512d6070e51": "ko_kaist was rebuilt from its sources",
     "4c5a8c28f801013a": "pt_gsd is from UD 2.6",
+    "cbd1e6be295bd6f1": "ar_padt was rebuilt from a later release",
+    "dade660cf886d95b": "hi_hdtb was rebuilt from a later release",
+    "d098dbebab4fe39f": "id_gsd was rebuilt from an earlier release",
+    "9158ec7f0100e816": "zh_gsd was rebuilt from an earlier release",
 }
 
 
@@ -115,7 +119,11 @@ class Planner:
             except InputError:
                 if name == row.treebank and row.table in ("1", "2"):
                     raise
-        dev = self._scored(track, treebank, "dev")
+        dev = None
+        if self._find("ud", treebank, "dev") or not (tests and train[treebank].ud):
+            dev = self._scored(track, treebank, "dev")
+        else:
+            differences.append("dev is held out of train")
         job = Job(f"{row.recipe}/{track}/{treebank}", row.recipe, track, 0, tuple(train.values()), dev, tests)
         return job, differences
 

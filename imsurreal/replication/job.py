@@ -36,7 +36,7 @@ class Job:
     track: Track
     seed: int
     train: tuple[Source, ...]
-    dev: Source
+    dev: Source | None  # or the end of the first train file
     tests: dict[str, Source] = field(default_factory=dict)
     tasks: tuple[str, ...] | None = None
     changes: dict[str, Any] = field(default_factory=dict)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from statistics import fmean, stdev
-from typing import Any, NamedTuple
+from statistics import fmean
 
 from imsurreal.analysis.order_errors import CAUSES
 from imsurreal.replication import published
+from imsurreal.replication.figures import Figure, our_figure, over_rows, over_seeds
 from imsurreal.replication.grid import CHAPTER_4, PUBLISHED, UNMARKED, Row
 from imsurreal.replication.job import Result
 
@@ -34,14 +34,8 @@ _OPENING = """# Replication results
 
 Written by `imsurreal replicate`. A cell reads *published → ours (difference) [95% interval of ours]*; with several
 seeds, ours and the interval's ends are means, and ± is the standard deviation over the seeds. A † marks training data
-that differs from the paper's.
+that differs from the paper's. The interval of a mean covers the sentences, and the seeds if any row has several.
 """
-
-
-class Figure(NamedTuple):
-    value: float
-    interval: Sequence[float] | None = None  # over sentences
-    spread: float | None = None  # over seeds
 
 
 def markdown(rows: Sequence[Row], out: Path) -> str:
@@ -60,12 +54,12 @@ def markdown(rows: Sequence[Row], out: Path) -> str:
             continue
         sections.append(f"## {_TITLES[table]}" + ("" if table in CHAPTER_4 else f" (`{recipe}`)") + "\n")
         sections.append(_grid((_alone if table in CHAPTER_4 else _compared)(table, finished)))
-        notes = [f"- † {row.treebank}: {'; '.join(row.differences)}.\n" for row, _ in finished if row.differences]
+        notes = _differences([row for row, _ in finished])
         for seeds, names in partial.items():
             which = "every row" if len(names) == len(finished) > 1 else ", ".join(names)
             notes.append(f"- Only {seeds}: {which}.\n")
-        if notes:
-            sections.append("".join(notes))
+        notes.append(_builds([result for _, results in finished for result in results]))
+        sections.append("".join(notes))
     return "\n".join(sections)
 
 
@@ -79,6 +73,22 @@ def not_run(rows: Sequence[Row], out: Path) -> list[str]:
     return [f"Not run in table {table}, {reason}: {', '.join(names)}." for (table, reason), names in reasons.items()]
 
 
+def _differences(rows: Sequence[Row]) -> list[str]:
+    named: dict[tuple[str, ...], list[str]] = {}
+    for row in rows:
+        named.setdefault(row.differences, []).append(row.treebank)
+    return [f"- † {', '.join(names)}: {'; '.join(each)}.\n" for each, names in named.items() if each]
+
+
+def _builds(results: Sequence[Result]) -> str:
+    """A result of a release before 0.3.0 records its version alone."""
+    builds = {
+        " ".join([result["version"], *(f"({result[key]})" for key in ("kernels", "processor") if key in result)])
+        for result in results
+    }
+    return f"- Trained by imsurreal {' and '.join(sorted(builds))}.\n"
+
+
 def _name(row: Row) -> str:
     return f"{row.treebank} {row.variant}".strip()
 
@@ -86,19 +96,6 @@ def _name(row: Row) -> str:
 def _grid(lines: Iterator[list[str]]) -> str:
     header = next(lines)
     return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *lines))
-
-
-def _mean(entries: Sequence[dict[str, Any]], measure: str) -> Figure:
-    interval = [fmean(ends) for ends in zip(*(entry["interval"] for entry in entries))] if measure == "bleu" else None
-    values = [entry[measure] for entry in entries]
-    return Figure(fmean(values), interval, stdev(values) if len(values) > 1 else None)
-
-
-def _ours(row: Row, results: Sequence[Result], column: str) -> Figure | None:
-    if column.isupper():
-        return _mean([result["test"][row.treebank] for result in results], column.lower())
-    entries = [result["dev"].get(column.removesuffix("*")) for result in results]
-    return _mean(entries, "accuracy" if column == "inf" else "bleu") if all(entries) else None
 
 
 def _cell(paper: float | None, ours: Figure | None) -> str:
@@ -113,16 +110,23 @@ def _cell(paper: float | None, ours: Figure | None) -> str:
 def _compared(table: str, finished: Sequence[tuple[Row, list[Result]]]) -> Iterator[list[str]]:
     track, columns = PUBLISHED.get(table, "shallow"), _COLUMNS[table]
     yield ["Treebank", *(f"`{column}`" if column.islower() else column for column in columns)]
-    in_domain = []
+    in_domain, like_for_like = [], []
     for row, results in finished:
-        pairs = [(published.figure(track, row.treebank, column), _ours(row, results, column)) for column in columns]
+        pairs = [(published.figure(track, row.treebank, each), our_figure(row, results, each)) for each in columns]
         yield [f"{row.treebank} †" if row.differences else row.treebank, *(_cell(*pair) for pair in pairs)]
         if row.treebank in published.treebanks(track):
             in_domain.append(pairs)
+            if not row.differences:
+                like_for_like.append(pairs)
+    if 1 < len(like_for_like) < len(in_domain):
+        yield [f"Mean of {len(like_for_like)} with no †", *map(_mean_cell, zip(*like_for_like))]
     if len(in_domain) > 1:
-        both = [[(paper, ours.value) for paper, ours in pairs if paper and ours] for pairs in zip(*in_domain)]
-        means = [list(map(fmean, zip(*pairs))) for pairs in both]
-        yield [f"Mean of {len(in_domain)} in-domain", *(_cell(m[0], Figure(m[1])) if m else "" for m in means)]
+        yield [f"Mean of {len(in_domain)} in-domain", *map(_mean_cell, zip(*in_domain))]
+
+
+def _mean_cell(column: Sequence[tuple[float | None, Figure | None]]) -> str:
+    both = [(paper, ours) for paper, ours in column if paper and ours]
+    return _cell(fmean(paper for paper, _ in both), over_rows([ours for _, ours in both])) if both else ""
 
 
 def _alone(table: str, finished: Sequence[tuple[Row, list[Result]]]) -> Iterator[list[str]]:
@@ -133,5 +137,5 @@ def _alone(table: str, finished: Sequence[tuple[Row, list[Result]]]) -> Iterator
             counts = [sum(entry["causes"].get(cause, 0) for entry in entries) for cause in CAUSES]
             cells = [f"{100 * count / sum(counts):.1f}" for count in counts]
         else:
-            cells = [_cell(None, _mean(entries, measure)) for measure in ("bleu", "ems", "emf")]
+            cells = [_cell(None, over_seeds(entries, measure)) for measure in ("bleu", "ems", "emf")]
         yield [row.treebank, f"`{row.variant}`", *cells]

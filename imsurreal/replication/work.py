@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from imsurreal.analysis.order_errors import Judge
 from imsurreal.formats.writer import OUTPUT_FORMATS
-from imsurreal.inputs.reader import read
+from imsurreal.inputs.reader import read, read_blocks
 from imsurreal.inputs.task.align import align_files
 from imsurreal.model_file import load_model
 from imsurreal.nn.engine import kernels_in_use
@@ -22,7 +22,7 @@ from imsurreal.settings import Settings
 from imsurreal.stages.base import Part
 from imsurreal.syntax.draft import Reference
 from imsurreal.system.files import write_text
-from imsurreal.training.data import read_corpus
+from imsurreal.training.data import held_out_count, read_corpus
 from imsurreal.training.pipeline import train
 from imsurreal.version import VERSION
 
@@ -33,14 +33,33 @@ def do_job(job: Job, out: Path) -> None:
     with FileLock(folder / "lock"):  # an earlier attempt may still be winding down
         if job.result(out):
             return
-        trained = _train(job, folder)
+        train_files, dev_file = _training_files(job, folder)
+        trained = _train(job, train_files, dev_file, folder)
         realizer = load(folder / "model.safetensors")
-        references = read_corpus(_with_answers(job.dev, folder), job.track, None, None).references
+        references = read_corpus(dev_file, job.track, None, None).references
         dev = _stage_scores(realizer, references)
-        if job.tasks is None:
+        if job.dev is None:
+            drafts = [realizer.realize(reference.tree, spaced=False) for reference in references]
+            dev["final"] = _figures(score_drafts([reference.gold for reference in references], drafts))
+        elif job.tasks is None:
             dev["final"] = _final_scores(realizer, job.dev, folder / "dev.txt")
         tests = {name: _final_scores(realizer, each, folder / f"test-{name}.txt") for name, each in job.tests.items()}
         write_json(job.result_file(out), trained | {"dev": dev, "test": tests})
+
+
+def _training_files(job: Job, folder: Path) -> tuple[list[Path], Path]:
+    """The train files and the dev file."""
+    files = [_with_answers(source, folder) for source in job.train]
+    if job.dev:
+        return files, _with_answers(job.dev, folder)
+    kept, held_out = (folder / f"{files[0].name.partition('.')[0]}.{part}.gz" for part in ("kept", "held-out"))
+    blocks = list(read_blocks(files[0]))
+    count = held_out_count(len(blocks))
+    for path, part in ((kept, blocks[:-count]), (held_out, blocks[-count:])):
+        with write_text(path) as file:
+            for block in part:
+                file.writelines(f"{line}\n" for line in [*block.comments, *(row for _, row in block.lines), ""])
+    return [kept, *files[1:]], held_out
 
 
 def _with_answers(source: Source, folder: Path) -> Path:
@@ -52,16 +71,16 @@ def _with_answers(source: Source, folder: Path) -> Path:
     return path
 
 
-def _train(job: Job, folder: Path) -> dict[str, Any]:
+def _train(job: Job, train_files: list[Path], dev_file: Path, folder: Path) -> dict[str, Any]:
     model, receipt = folder / "model.safetensors", folder / "trained.json"
     record = read_json(receipt)
     if record and model.exists() and record["job"] | {"tests": {}} == job.identity() | {"tests": {}}:
         return record | {"job": job.identity()}
     receipt.unlink(missing_ok=True)
     result = train(
-        [_with_answers(source, folder) for source in job.train],
+        train_files,
         model,
-        _with_answers(job.dev, folder),
+        dev_file,
         recipe=job.recipe,
         track=job.track,
         tasks=job.tasks,

@@ -37,6 +37,11 @@ _PLAIN_TOKENS = 0.98  # the rest are slips
 _STRAY_FEATURES = 0.02  # of the words of a class that has no features
 
 
+def held_out_count(sentences: int) -> int:
+    """How many of a train file's sentences stand in for a dev file."""
+    return max(1, min(int(sentences * HELD_OUT_SHARE), HELD_OUT_MOST))
+
+
 def as_reference(sentence: Sentence, track: Track | None) -> Reference | None:
     """The sentence as stages learn from it, or None if its file does not give its order."""
     reference = sentence.reference
@@ -177,7 +182,7 @@ def load_data(
     record: dict[str, Any] = {"train": [corpus.record() for corpus in corpora]}
     if dev is None:
         own = corpora[0].references
-        count = max(1, min(int(len(own) * HELD_OUT_SHARE), HELD_OUT_MOST))
+        count = held_out_count(len(own))
         chosen = set(random.Random(0).sample(range(len(own)), count))
         held_out = [own[index] for index in sorted(chosen)]
         corpora[0].references = [each for index, each in enumerate(own) if index not in chosen] or own

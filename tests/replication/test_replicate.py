@@ -14,9 +14,11 @@ import toy
 from support import ROOT, run
 
 from imsurreal.inputs.task.prepare import prepare_file
+from imsurreal.model_file import load_model
 from imsurreal.nn.engine import kernels_in_use
 from imsurreal.nn.processor import processor_kind
 from imsurreal.replication import published, runners
+from imsurreal.replication.figures import Figure, over_rows
 from imsurreal.replication.grid import TABLES, Planner, jobs_of, plan
 from imsurreal.replication.inventory import DataFile
 from imsurreal.replication.job import read_json, write_json
@@ -179,6 +181,31 @@ def test_the_deep_tables_have_a_completion_column(data, tmp_path):
         assert f" → {figures['bleu']:.2f} (" in tables
 
 
+def test_the_interval_of_a_mean_covers_sentences_and_seeds():
+    alone, repeated = Figure(80, (76.08, 83.92)), Figure(82, (82, 82), spread=3, seeds=3)
+    assert over_rows([alone, alone]).interval == pytest.approx((80 - 1.96 * 2**0.5, 80 + 1.96 * 2**0.5))
+    # Variances: 4 from the sentences and 9 from the one seed of the first, and 9 / 3 from the seeds of the second.
+    assert over_rows([alone, repeated]).interval == pytest.approx((81 - 3.92, 81 + 3.92))
+    assert over_rows([alone, Figure(90)]) == Figure(85)
+
+
+def test_a_treebank_with_no_dev_file_holds_one_out(tmp_path):
+    write_treebank(tmp_path / "data", "en_gum", {"train": 40, "test": 4})
+    options = ["--recipes", "default", "--tables", "1,3", "--treebanks", "en_gum"]
+    tables = run("replicate", "--data", tmp_path / "data", "--out", tmp_path, *options).stdout
+    assert tables.count("- † en_gum: dev is held out of train.") == 2
+    about = load_model(tmp_path / "work/default/shallow/en_gum/seed1/model.safetensors").about
+    assert (about["train"][0]["sentences"], about["dev"]["sentences"]) == (38, 2)
+
+
+def test_the_picture_has_each_finished_row(data, unbroken, tmp_path):
+    shutil.copytree(unbroken / "results", tmp_path / "results")
+    run("replicate", "--data", data, "--out", tmp_path, *QUICK, "--picture")
+    picture = (tmp_path / "tables.svg").read_text(encoding="utf-8")
+    assert "en_gum  83.84" in picture
+    assert "en_ewt" not in picture
+
+
 def test_results_alone_finish_a_job_wherever_the_data_lies(data, unbroken, tmp_path):
     shutil.copytree(data, tmp_path / "moved")
     shutil.copytree(unbroken / "results", tmp_path / "out" / "results")
@@ -292,4 +319,5 @@ def test_the_documented_tables_are_those_of_the_committed_results():
     planner, docs = Planner(RecordedFiles(), [1, 2, 3]), ROOT / "docs"
     rows = [row for table in TABLES for row in planner.rows(table, ["sr19-strict", "default", "sr19", "thesis"], [])]
     assert {job.result_file(docs) for job in jobs_of(rows) if job.result(docs)} == set(docs.glob("results/**/*.json"))
+    rows = [row for row in rows if row.recipe in ("sr19-strict", "default")]
     assert markdown(rows, docs) == (docs / "tables.md").read_text(encoding="utf-8")
