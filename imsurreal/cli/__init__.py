@@ -22,6 +22,7 @@ COMMANDS = (
     "train",
     "evaluate",
     "prepare",
+    "parse",
     "download",
     "models",
     "info",
