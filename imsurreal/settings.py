@@ -57,6 +57,7 @@ class EncoderSettings:
     context: Literal["window", "bilstm", "bilstm-added"] = "window"
     # Pass over features that training never saw, and read an unseen subtype as its relation.
     tolerant: bool = False
+    count_once: bool = False  # for the vocabulary, a sentence that is in two releases
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +73,8 @@ class OrderSettings:
     pointer: Literal["bilinear", "glimpse"] = "bilinear"
     hinge_when_best: bool = True  # else a beam with gold on top teaches nothing
     whole_phrases: bool = False  # `swap` moves a phrase at once, not word past word
+    punctuates: bool = False  # `tsp` orders the words alone, and then places the marks
+    order_rules: bool = False  # `tsp` never gives an order that its treebank never has
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,10 +120,15 @@ class TrainingSettings:
     initial_weights: Literal["fan-in", "glorot"] = "fan-in"
     clip: Annotated[float, Range(1e-12)] = 5.0  # the largest norm of a gradient
     keep_moments: bool = False  # Adam's, through a check. A resumed run then differs.
-    # The share of sentences shown with other annotators' habits: other features, no subtypes, marks on other heads.
+    # The share of sentences shown with other annotators' habits: other features, and no subtypes.
     habit_share: Share = 0.0
+    # The share that `tsp` is shown with other annotators' trees: other relations and lemmas, marks on other heads.
+    other_trees: Share = 0.0
     # The share of the other treebanks' steps that the first has taken over by the end. It grows as the square of time.
     own_finish: Share = 0.0
+    # The share of the extra data's steps that gold has taken over by the end. It grows as the fourth power of time.
+    gold_finish: Share = 0.0
+    match_lengths: bool = True  # thin the extra data to the lengths of the gold data
 
 
 @dataclass(frozen=True, kw_only=True)

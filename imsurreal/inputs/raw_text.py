@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.writer import OUTPUT_FORMATS
-from imsurreal.grammar.punctuation.roles import BRACKETS, Role, first_word, roles
+from imsurreal.grammar.punctuation.roles import BRACKETS, Role, roles
 from imsurreal.inputs.fused_tokens import FusedTokens
 from imsurreal.inputs.reader import from_token_list, read_sentences
 from imsurreal.inputs.task.prepare import attested
@@ -91,7 +91,8 @@ def _paragraphs(path: FilePath) -> Iterator[str]:
 def is_edited_sentence(gold: Draft) -> bool:
     """Whether it opens and ends as a sentence does, closes its brackets and quotes, and has no markup."""
     tokens = gold.tokens
-    found, start = roles(tokens), first_word(tokens)
+    found = roles(tokens)
+    start = next((place for place, role in enumerate(found) if role is Role.WORD), None)
     if len(tokens) not in _LENGTHS or start is None or tokens[start][0].islower() or _MARKUP.search(gold.text):
         return False
     if any(role is not Role.OPENING for role in found[:start]) or tokens.count('"') % 2:

@@ -50,6 +50,8 @@ def _summary(model: Model) -> str:
         lines.append(f"It continues from the model {earlier['model']}, whose file has the SHA-256 {earlier['sha256']}.")
         if earlier["copied"]:
             lines.append(f"These stages are copied from there, with their scores: {', '.join(earlier['copied'])}.")
+    if about.get("extra"):
+        lines.append("It also learned from outside text, parsed automatically, so its scores are not closed-track.")
     if model.bits:
         lines.append(f"Its weights are stored in {model.bits} bits.")
     if about.get("unfinished"):
@@ -96,7 +98,7 @@ def _scores(model: Model) -> list[str]:
     rows = [
         (
             stage.task,
-            _WORK.get(stage.task, ""),
+            _WORK.get(stage.task, "") + (", and places the marks" if stage.settings.punctuates else ""),
             f"{sum(array.size for array in stage.weights.values()):,}",
             f"{stage.record['step']:,}",
             f"{stage.record['measure']} {stage.record['dev']:.2f}",

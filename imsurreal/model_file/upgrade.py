@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 # By task, the tables that an older stage may lack.
 _OF_AN_ORDERER: dict[str, Any] = {"faults": [], "phrases": {}}
 _LATER_TABLES: dict[str, dict[str, Any]] = {
-    **dict.fromkeys(["tsp", "tsp-sketch", "tsp-full", "tsp2", "lin", "lin-full"], _OF_AN_ORDERER),
+    **dict.fromkeys(["tsp", "tsp-sketch", "tsp-full", "tsp2"], _OF_AN_ORDERER | {"rules": {}}),
+    **dict.fromkeys(["lin", "lin-full"], _OF_AN_ORDERER),
     "expand": {"listed": {}},
     "case": {"opens_with_capital": False, "signs": None},
     "space": {"habits": {}, "usual": {"kinds": {}, "left": [], "right": []}},

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from imsurreal.nn.encoder import Encoder
@@ -17,6 +18,7 @@ from imsurreal.nn.vocabulary import Vocabulary, choose_vocabulary
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.syntax.draft import Draft
+from imsurreal.system.spool import mapped
 
 _WINDOW = 6  # the token before, the token, the two after, its head, and the last of the sentence
 _REACH = 3  # a head that is further off counts as so far
@@ -33,7 +35,7 @@ def _spelling(token: str, *, whole: bool) -> list[str]:
 
 
 def context_tables(treebanks: Sequence[Sequence[Draft]], settings: Settings) -> dict[str, Any]:
-    tables = word_tables([[draft.tree for draft in drafts] for drafts in treebanks], settings)
+    tables = word_tables([mapped(attrgetter("tree"), drafts) for drafts in treebanks], settings)
     # Before inflection a token is its lemma, which the word vector holds already.
     tables["inflected"] = whole = treebanks[0][0].forms is not None
     counts: Counter[str] = Counter()

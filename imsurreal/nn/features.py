@@ -93,15 +93,28 @@ def word_tables(treebanks: Sequence[Sequence[Tree]], settings: Settings) -> dict
     tags = {(word.upos, word.xpos) for tree in treebanks[0] for word in tree.words}
     xpos_helps = 2 * len({upos for upos, _ in tags}) <= len({xpos for _, xpos in tags}) < 500
     features = [feature for feature in settings.features if feature != "xpos" or (xpos_helps and settings.xpos)]
-    counts: Counter[str] = Counter()
     describe, most_morphs = Describer(features, settings), 0
-    for word, count in Counter(word for trees in treebanks for tree in trees for word in tree.words).items():
-        description = describe(word)
-        most_morphs = max(most_morphs, len(description.morphs))
-        for feature in chain(*description):
-            counts[feature] += count
+    counts, in_repeats = Counter[str](), Counter[str]()
+    for found, words in zip((counts, in_repeats), _word_counts(treebanks, apart=settings.count_once)):
+        for word, count in words.items():
+            description = describe(word)
+            most_morphs = max(most_morphs, len(description.morphs))
+            for feature in chain(*description):
+                found[feature] += count
+    counts |= in_repeats  # the higher of the two: a later release may have labels and lemmas of its own
     if settings.tolerant:
         for feature in [feature for feature in counts if feature.startswith("label=")]:
             counts[feature.partition(":")[0]] += 0
     vocabulary = choose_vocabulary(counts, settings.min_count, settings.max_vocab)
     return {"features": features, "morph_slots": most_morphs, "vocabulary": vocabulary}
+
+
+def _word_counts(treebanks: Sequence[Sequence[Tree]], *, apart: bool) -> tuple[Counter[Word], Counter[Word]]:
+    """Of the sentences, and if `apart`, of those that the first treebank repeats: they have the same ID and root."""
+    words, in_repeats, seen = Counter[Word](), Counter[Word](), set[tuple[str | None, str]]()
+    for tree in treebanks[0]:
+        key = tree.sent_id, tree.words[0].lemma.lower()
+        (in_repeats if apart and tree.sent_id and key in seen else words).update(tree.words)
+        seen.add(key)
+    words.update(word for trees in treebanks[1:] for tree in trees for word in tree.words)
+    return words, in_repeats

@@ -15,7 +15,7 @@ STAGES = Registry(
     "imsurreal.stages.base:Stage",
     {
         "expand": "imsurreal.stages.expand.stage:Expansion",
-        "tsp": "imsurreal.stages.order.tsp:TspOrder",
+        "tsp": "imsurreal.stages.order.punctuation.stage:PunctuatingOrder",
         "tsp-sketch": "imsurreal.stages.order.sketch:SketchOrder",
         "tsp-full": "imsurreal.stages.order.tsp:SentenceTspOrder",
         "lin": "imsurreal.stages.order.beam:BeamOrder",

@@ -17,6 +17,7 @@ from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import without_marks
 from imsurreal.syntax.tree import Track
 from imsurreal.syntax.word import Word
+from imsurreal.system.spool import mapped
 
 Tables = dict[str, Any]  # vocabularies and lexicons, as JSON
 Treebanks = Sequence[Sequence[Reference]]  # the first is the one that the model should follow
@@ -141,8 +142,8 @@ class Stage(ABC):
         return [self.apply(self.given(reference)) for reference in references]
 
     @classmethod
-    def inputs(cls, treebanks: Treebanks) -> list[list[Draft]]:
-        return [[cls.given(reference) for reference in references] for references in treebanks]
+    def inputs(cls, treebanks: Treebanks) -> list[Sequence[Draft]]:
+        return [mapped(cls.given, references) for references in treebanks]
 
 
 def lemma_bleu(golds: Sequence[Draft], drafts: Sequence[Draft]) -> float:

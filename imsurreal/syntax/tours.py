@@ -14,10 +14,16 @@ Ranking = list[tuple[float, list[int]]]  # scores and orders of one tour, best f
 class TourLayout:
     """The sets of words that are ordered on their own: the domains, or the whole sentence. Heads come first."""
 
-    def __init__(self, tree: Tree, *, whole: bool) -> None:
-        self.tree, self._whole = tree, whole
+    def __init__(self, tree: Tree, *, whole: bool, loose: Sequence[int] = (), lifted: Sequence[int] = ()) -> None:
+        """`loose` are leaves that no domain holds, nor any draft from here. `lifted` words join the domain above."""
+        self.tree, self._whole, self.loose = tree, whole, loose
         self._last: tuple[list[Sequence[int]], Draft] | None = None
         self.tours = [tour for tour in [spoken(tree)] if len(tour) > 1] if whole else domains(tree)
+        if gone := {*loose, *lifted}:
+            tours = {head: [head, *[word for word in below if word not in gone]] for head, *below in self.tours}
+            for word in lifted:
+                tours[tree.heads[tree.heads[word]]].append(word)
+            self.tours = [tour for tour in tours.values() if len(tour) > 1]
         self.sizes = list(map(len, self.tours))
         self.words = [word for tour in self.tours for word in tour]
         self._ranks = tree.ranks()

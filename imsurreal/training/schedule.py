@@ -41,18 +41,23 @@ class Schedule:
         self._own_share = own_share(len(self._own), len(self._others))
         self._taken_over = settings.own_finish * (1 - self._own_share)
         self._extra, self._usable = extra if extra and extra.has(usable) else None, usable
+        self._gold_finish, self._match_lengths = settings.gold_finish, settings.match_lengths
         self._extra_number = settings.treebanks - 1
         self._extra_share = self._extra.ratio / (1 + self._extra.ratio) if self._extra else 0.0
         self.steps = planned_steps(len(self._own), len(self._others), settings, self._extra_share)
         self.eval_every = settings.eval_every or math.ceil(self.steps / CHECKS)
 
+    def _extra_steps(self, steps: int) -> int:
+        """Among the first so many."""
+        return int(steps * self._extra_share * (1 - self._gold_finish * (steps / self.steps) ** 4 / 5))
+
     def sentences(self, seed: int) -> Iterator[tuple[int, Reference]]:
         """Each step's treebank number and sentence, without end."""
         rng = random.Random(f"schedule {seed}")
         own, others = shuffled_forever(self._own, rng), shuffled_forever(self._others, rng)
-        extra = self._extra.forever(self._usable, rng) if self._extra else iter(())
+        extra = self._extra.forever(self._usable, rng, match_lengths=self._match_lengths) if self._extra else iter(())
         for step in count():
-            if int((step + 1) * self._extra_share) > int(step * self._extra_share):
+            if self._extra_steps(step + 1) > self._extra_steps(step):
                 yield self._extra_number, next(extra)
             else:
                 share = self._own_share + self._taken_over * (step / self.steps) ** 2

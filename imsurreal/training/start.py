@@ -23,7 +23,7 @@ def starting_point(
     extra: ExtraData | None,
     earlier: SavedStage | None,
 ) -> tuple[Tables, Weights]:
-    counted = [*data.treebanks, *([list(filter(kind.can_learn_from, extra.sample))] if extra else [])]
+    counted = [*data.treebanks, *([extra.where(kind.can_learn_from)] if extra else [])]
     tables = kind.build_tables(counted, settings)
     if data.dictionary:
         tables = kind.with_dictionary(tables, data.dictionary, settings)

@@ -12,7 +12,6 @@ from imsurreal.stages.order.lists import with_commas_spread
 from imsurreal.stages.order.phrases import phrase_table, with_known_phrases
 from imsurreal.stages.order.repair import repaired
 from imsurreal.syntax.draft import Draft
-from imsurreal.syntax.rehang import rehung
 from imsurreal.syntax.tours import TourLayout
 from imsurreal.syntax.tree import build_tree
 from imsurreal.syntax.word import ADDED, Word
@@ -94,21 +93,6 @@ def test_added_marks_that_are_at_fault_go():
     marks = [Word(mark, "PUNCT", relation=ADDED) for mark in ',".']
     draft = Draft(tree.with_added(marks, [0, 0, 0]), (2, 0, 1, 3))
     assert without_stray_marks(draft).lemmas == ["rain", "."]
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_rehanging_marks_keeps_the_sentence(seed):
-    rng = random.Random(seed)
-    heads = random_heads(rng, 6)
-    words = [Word(f"w{row}", "X", relation="root" if head < 0 else "dep") for row, head in enumerate(heads)]
-    tree, numbers = build_tree([*words, Word(",", "PUNCT", relation="punct")], [*heads, 2])
-    gold = Draft(tree, (*numbers[:3], numbers[6], *numbers[3:6]))
-    moved = rehung(gold, 1.0, rng)
-    arcs = [
-        {(each.words[w].lemma, each.words[each.heads[w]].lemma) for w in range(1, 7) if each.words[w].lemma != ","}
-        for each in (tree, moved.tree)
-    ]
-    assert (moved.lemmas, arcs[0]) == (gold.lemmas, arcs[1])
 
 
 def test_a_known_phrase_gets_its_attested_order():

@@ -23,6 +23,7 @@ from imsurreal.stages.inflect.base import LONGEST_LEMMA, InflectionBase, pinned_
 from imsurreal.stages.inflect.lexicon import Lexicon, build_lexicon
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
+from imsurreal.system.spool import joined, mapped
 
 _SHOWN_PER_EPOCH = 4  # a frequent form, however frequent, so that it does not crowd out the rare ones
 
@@ -61,7 +62,7 @@ class Inflection(InflectionBase):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        examples = [[pair for each in references for pair in _words_and_forms(each.gold)] for references in treebanks]
+        examples = [joined(mapped(lambda each: list(_words_and_forms(each.gold)), part)) for part in treebanks]
         language = language_rules(settings.language)
         pairs = Counter(
             (language.letters(word.lemma), language.letters(form)) for part in examples for word, form in part

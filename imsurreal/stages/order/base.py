@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import chain
-from operator import getitem
+from operator import attrgetter, getitem
 from typing import ClassVar
 
 from imsurreal.grammar.punctuation.faults import find_faults, has_names, rare_faults
@@ -21,6 +21,8 @@ from imsurreal.stages.order.repair import FAULT_COST, ORDERS_PER_TOUR, repaired
 from imsurreal.syntax.decisions import Decisions, Draw
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.tours import Ranking, TourLayout
+from imsurreal.syntax.tree import Tree
+from imsurreal.system.spool import mapped
 
 
 class Order(Stage):
@@ -53,7 +55,7 @@ class Order(Stage):
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
-        tables = word_tables([[draft.tree for draft in drafts] for drafts in cls.inputs(treebanks)], settings)
+        tables = word_tables([mapped(attrgetter("tree"), drafts) for drafts in cls.inputs(treebanks)], settings)
         tables |= {"faults": [], "phrases": {}}
         if settings.judged:
             tables["faults"] = rare_faults(map(cls.attested, treebanks[0]))
@@ -84,8 +86,15 @@ class Order(Stage):
     def predict(self, draft: Draft) -> Draft:
         if order := pinned_order(draft.tree):
             return Draft(draft.tree, order)
-        layout = TourLayout(draft.tree, whole=self.whole)
-        return within_pins(layout.draft(self._chosen_orders(layout) if layout.tours else []))
+        layout = self.layout(draft.tree)
+        return within_pins(self.completed(layout, layout.draft(self._chosen_orders(layout) if layout.tours else [])))
+
+    def layout(self, tree: Tree) -> TourLayout:
+        return TourLayout(tree, whole=self.whole)
+
+    def completed(self, layout: TourLayout, words: Draft) -> Draft:
+        """The ordered words, with those that the layout leaves loose."""
+        return words
 
     def _chosen_orders(self, layout: TourLayout) -> list[list[int]]:
         orders = layout.forced_orders()
@@ -107,10 +116,14 @@ class Order(Stage):
         return len(find_faults(self._swap.apply(draft), self.faults) if faults and self._swap else faults)
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
+        if order := pinned_order(draft.tree):
+            return Decisions.settled(Draft(draft.tree, order))
+        return self.tour_decisions(self.layout(draft.tree), count).then(within_pins)
+
+    def tour_decisions(self, layout: TourLayout, count: int) -> Decisions:
         """One for each tour."""
-        layout = TourLayout(draft.tree, whole=self.whole)
-        if not layout.tours or pinned_order(draft.tree):
-            return Decisions.settled(Order.predict(self, draft))
+        if not layout.tours:
+            return Decisions.settled(layout.draft([]))
         scores, orders, total = [], [], 0.0
         for own, ranking in zip(self._chosen_orders(layout), self.rankings(layout, count)):
             # An order from beyond the ranking, as a repair may take, is no better than the last in it.
@@ -124,8 +137,8 @@ class Order(Stage):
             return layout.draft(list(map(getitem, orders, options)))
 
         total -= self._fault_cost(ordered([0] * len(orders)))
-        draws = partial(self.draws, draft) if self.gives_probabilities else None
-        return Decisions(scores, ordered, total, lambda each: self._fault_cost(ordered(each)), draws).then(within_pins)
+        draws = partial(self.draws, Draft(layout.tree)) if self.gives_probabilities else None
+        return Decisions(scores, ordered, total, lambda each: self._fault_cost(ordered(each)), draws)
 
     @property
     def gives_probabilities(self) -> bool:
@@ -140,7 +153,9 @@ class Order(Stage):
 
     def order_score(self, draft: Draft) -> float:
         draft = self.visible(draft.without_added())
-        layout = TourLayout(draft.tree, whole=self.whole)
+        return self.score_of(self.layout(draft.tree), draft)
+
+    def score_of(self, layout: TourLayout, draft: Draft) -> float:
         with GRAPH_LOCK:
             dy.renew_cg()
             total = self.total(layout, layout.orders_in(draft.sequence)) if layout.tours else 0.0

@@ -2,13 +2,13 @@
 
 from imsurreal.stages.base import Part
 from imsurreal.stages.complete.added_marks import without_echoes, without_stray_marks
-from imsurreal.stages.order.tsp import TspOrder
+from imsurreal.stages.order.punctuation.stage import PunctuatingOrder
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 
 
-class SecondPass(TspOrder):
+class SecondPass(PunctuatingOrder):
     needs = frozenset({Part.ORDER, Part.FUNCTION_WORDS})
     sure_margin = 6.0
     track = "deep"

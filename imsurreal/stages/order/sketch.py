@@ -1,5 +1,6 @@
 """Orders an expanded sketch: as `tsp` does, but within what `grammar.precedence` allows."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
@@ -73,7 +74,7 @@ class SketchOrder(TspOrder):
         return cls
 
     @classmethod
-    def inputs(cls, treebanks: Treebanks) -> list[list[Draft]]:
+    def inputs(cls, treebanks: Treebanks) -> list[Sequence[Draft]]:
         return [[Draft(_without_data(draft.tree)) for draft in drafts] for drafts in super().inputs(treebanks)]
 
     def _cells(self, layout: TourLayout, tours: Tours, training: TrainingMode | None) -> dy.Expression:

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +15,23 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
-from imsurreal.stages.base import Tables
+from imsurreal.stages.base import Tables, Treebanks
 from imsurreal.stages.order.base import Order
 from imsurreal.stages.order.distribution import OrderDistribution, TourScores
+from imsurreal.stages.order.habits import with_other_habits
 from imsurreal.stages.order.repair import ORDERS_PER_TOUR
+from imsurreal.stages.order.rules import Rules, rule_table
 from imsurreal.syntax.decisions import Draw
 from imsurreal.syntax.draft import Draft, Reference
-from imsurreal.syntax.rehang import rehung
 from imsurreal.syntax.tours import Ranking, TourLayout
+from imsurreal.syntax.tree import Tree
 
 _EXACT_RANKING_LIMIT = 12
-_REHANG_CHANCE = 0.3  # in a sentence with other habits, for each kind of mark
 
 
 class TspOrder(Order):
+    merges: ClassVar = Order.merges | {"rules": lambda _, new: new}  # new data may break an old rule
+
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
         self._size = size = settings.width
@@ -39,10 +43,23 @@ class TspOrder(Order):
         self._boundary = weights.vector("boundary", size, 0.5)
         self._biaffine = Linear(weights, "biaffine", size, self._kinds * size, gain=0.1)
         self.partners: list[TspOrder] = []  # other models, whose scores are added to this one's before the search
+        self._rules = Rules(tables["rules"]) if tables["rules"] else None
+        self._last: tuple[Tree, int, dy.Expression] | None = None
 
-    def _cells(self, layout: TourLayout, tours: Tours, training: TrainingMode | None) -> dy.Expression:
+    @classmethod
+    def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
+        tables = super().build_tables(treebanks, settings)
+        has_rules = settings.order_rules and not cls.whole
+        return tables | {"rules": rule_table(map(cls.attested, treebanks[0])) if has_rules else {}}
+
+    def encoded(self, tree: Tree) -> dy.Expression:
+        """The words' vectors, which are worked out once in a graph."""
+        if self._last is None or self._last[0] is not tree or self._last[1] != dy.cg_version():
+            self._last = tree, dy.cg_version(), self.encoder(tree, None)
+        return self._last[2]
+
+    def _cells(self, layout: TourLayout, tours: Tours, words: dy.Expression) -> dy.Expression:
         """The tours' score matrices end to end, (1, kinds * cells)."""
-        words = self.encoder(layout.tree, training)
         count, nodes = len(layout.tree), layout.words
         columns = [self._as_member(words)]
         if self._as_head is not None:
@@ -57,29 +74,40 @@ class TspOrder(Order):
         scores = as_array(cells).reshape(self._kinds, -1)
         return scores if self._kinds == 2 else np.concatenate([scores, np.zeros_like(scores)])
 
+    def own_scores(self, layout: TourLayout, tours: Tours) -> NDArray[np.float32]:
+        return self._as_scores(self._cells(layout, tours, self.encoded(layout.tree)))
+
     def problem(self, layout: TourLayout) -> tuple[Tours, NDArray[np.float32]]:
         """What the solvers are handed for one sentence."""
         tours = Tours(layout.sizes, layout.anchors, layout.marks)
-        scores = self._as_scores(self._cells(layout, tours, None))
+        scores = self.own_scores(layout, tours)
         for partner in self.partners:
-            scores += partner._as_scores(partner._cells(layout, tours, None))
+            scores += partner.own_scores(layout, tours)
+        if self._rules:
+            scores[1] -= self._rules.costs(layout, tours)
         return tours, scores
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
-        attested = self.attested(reference)
-        if self.settings.habit_share and training.random.random() < self.settings.habit_share:
-            attested = rehung(attested, _REHANG_CHANCE, training.random)
-        layout = TourLayout(attested.tree, whole=self.whole)
-        if not layout.tours:
+        attested, settings = self.attested(reference), self.settings
+        if settings.other_trees and training.random.random() < settings.other_trees:
+            attested = with_other_habits(attested, training.random, stray_commas=settings.punctuates and not self.whole)
+        layout = self.layout(attested.tree)
+        if not (layout.tours or layout.loose):
             return None
+        losses = self.losses(layout, self.encoder(layout.tree, training), attested)
+        return dy.esum(losses) if len(losses) > 1 else next(iter(losses), None)
+
+    def losses(self, layout: TourLayout, encoded: dy.Expression, attested: Draft) -> list[dy.Expression]:
+        if not layout.tours:
+            return []
         tours = Tours(layout.sizes, layout.anchors, layout.marks)
-        cells = self._cells(layout, tours, training)
+        cells = self._cells(layout, tours, encoded)
         scores, gold = self._as_scores(cells), layout.orders_in(attested.sequence)
         if self.settings.global_loss:
             loss, gradient = tours.crf_loss(scores, gold, self.settings.exact_limit)
         else:
             loss, gradient = tours.hinge_loss(scores, gold)
-        return with_gradient(cells, gradient[: self._kinds]) if loss > 1e-3 else None
+        return [with_gradient(cells, gradient[: self._kinds])] if loss > 1e-3 else []
 
     def best_orders(self, layout: TourLayout) -> list[list[int]]:
         tours, scores = self.problem(layout)
@@ -106,7 +134,7 @@ class TspOrder(Order):
 
     def distribution(self, draft: Draft, temperature: float) -> OrderDistribution:
         """The CRF's probabilities for the draft's tree. If the draft has an order, that is sure to get one."""
-        layout, tours = TourLayout(self.visible(draft).tree, whole=False), []
+        layout, tours = self.layout(self.visible(draft).tree), []
         if layout.tours:
             with GRAPH_LOCK:
                 dy.renew_cg()

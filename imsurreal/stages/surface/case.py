@@ -20,6 +20,7 @@ from imsurreal.stages.base import Part, Tables, Treebanks
 from imsurreal.stages.surface.capitals import Change, opening_token, recased, with_capital
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.system.spool import joined
 
 KEEP, CAPITALIZE, UPPER, LOWER = range(4)
 # In log-probability. After the first token a change must win by this much, or odd input gets capitals at random.
@@ -66,7 +67,7 @@ class Casing(Tagger):
             initials = [each.gold.words[0][0] for each in treebanks[0]]
             upper, lower = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
             tables["opens_with_capital"] = _OPENING.shows(upper, upper + lower)
-            tables["signs"] = cls._signs_of_capitals([each for references in treebanks for each in references])
+            tables["signs"] = cls._signs_of_capitals(joined(treebanks))
         return tables
 
     @classmethod

@@ -11,6 +11,9 @@ _COMMON = Settings(
     bare_share=0.25,
     habit_share=0.15,
     tolerant=True,
+    count_once=True,
+    match_lengths=False,
+    gold_finish=1.0,
     judged=True,
     whole_words=True,
     tidy=True,
@@ -22,13 +25,14 @@ _COMMON = Settings(
     eval_every=None,
 )
 _TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
+_READABLE = {"punctuates": True, "order_rules": True, "other_trees": 0.4, "bare_share": 0.5}
 # Features are all that a deep tree has left of its function words, so these stages must be able to trust them.
-_AS_GIVEN = {"habit_share": 0.0, "bare_share": 0.1}
+_AS_GIVEN = {"habit_share": 0.0, "other_trees": 0.0, "bare_share": 0.1}
 # Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.
 _SURFACE = {"encoder": "words", "features": ("upos", "label"), "width": 48, "dropout": 0.1, "bare_share": 0.0}
 _BY_TASK: dict[str, Changes] = {
-    "tsp": _TSP | {"max_step": 240_000},
-    "tsp-full": _TSP,
+    "tsp": _TSP | _READABLE | {"max_step": 240_000},
+    "tsp-full": _TSP | {"other_trees": 0.15},
     "tsp2": _TSP | _AS_GIVEN | {"epochs": 25, "max_step": 90_000},
     "lin": {"epochs": 8, "max_step": 80_000},
     "lin-full": {"epochs": 8, "max_step": 80_000},
@@ -41,14 +45,14 @@ _BY_TASK: dict[str, Changes] = {
 }
 # Treebanks differ most in their function words and marks, so a deep model's training ends mostly on its own.
 _IN_DEEP_TRACK: dict[str, Changes] = {
-    "tsp": {"own_finish": 0.5, "epochs": 30, "max_step": 130_000},
+    "tsp": {"punctuates": False, "own_finish": 0.5, "epochs": 30, "max_step": 130_000},
     "gen": {"own_finish": 0.5},
     "tsp2": {"own_finish": 0.5},
     "inf": _AS_GIVEN | {"max_step": 50_000},
 }
 
 # For studies of the orderer itself: no judge mends its orders, and it sees its own treebank's habits alone.
-PLAIN_ORDERER: Changes = _AS_GIVEN | {"judged": False, "tolerant": False}
+PLAIN_ORDERER: Changes = _AS_GIVEN | {"punctuates": False, "order_rules": False, "judged": False, "tolerant": False}
 
 DEFAULT = Recipe(
     ("tsp", "swap", "gen", "tsp2", "inf", "con", "case", "space"),

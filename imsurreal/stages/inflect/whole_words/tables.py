@@ -25,6 +25,7 @@ from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, nee
 from imsurreal.stages.inflect.whole_words.tags import SLIPS, Tag, make_tag, tag_of
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.word import Word
+from imsurreal.system.spool import joined, mapped
 
 _NATIVE_LETTER = Evidence(uses=3)  # of the lemmas that end in it
 
@@ -38,9 +39,7 @@ def counted_tables(treebanks: Treebanks, settings: Settings, tables: Tables) -> 
     language = language_rules(settings.language)
     tables["agreement"] = agreement_tables((each.gold.tree for each in treebanks[0]), language)
     agreement = Agreement(tables["agreement"], language)
-    own, others = (
-        _count_uses(references, agreement, language) for references in (treebanks[0], list(chain(*treebanks[1:])))
-    )
+    own, others = (_count_uses(references, agreement, language) for references in (treebanks[0], joined(treebanks[1:])))
     endings = Counter(language.fold(lemma)[-1] for lemma in {word.lemma for word, _ in own})
     alphabet = {letter for letter, count in endings.items() if _NATIVE_LETTER.shows(count, count)}
     alphabet |= {letter for word, _ in own if word.upos in ("NOUN", "VERB") for letter in language.fold(word.lemma)}
@@ -61,7 +60,7 @@ def counted_tables(treebanks: Treebanks, settings: Settings, tables: Tables) -> 
     tables["analogy"] = analogy_tables(counts, shapes, tags, separator)
     scripts = [(lemma, tag, find_script(lemma, form, separator)) for lemma, tag, form in counts]
     described = (cues.word_cues(lemma, tag, shapes[lemma, tag], [script]) for lemma, tag, script in scripts)
-    golds = [each.gold for each in chain(*treebanks)]
+    golds = mapped(lambda each: each.gold, joined(treebanks))
     tables |= needed_kinds(golds, Paradigms(tables["paradigms"]))
     around = map(SentenceCues(tables).all_in, golds)
     tables["word_cues"] = cue_vocabulary(chain.from_iterable(chain(described, around)), settings.max_vocab)
@@ -91,11 +90,14 @@ def _bare(word: Word) -> Word:
 
 def _count_uses(references: Sequence[Reference], agreement: Agreement, language: Language) -> Counter[tuple[Word, str]]:
     """How often each word has each form. A sentence in two releases counts once for each way it is annotated."""
-    uses = set()
+    uses, seen = Counter[tuple[Word, str]](), set[int]()
     for reference in references:
         gold, words = reference.gold, agreement.completed(reference.gold.tree)
         text = "".join(gold.words)
         for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
             if teaches(words[number]):
-                uses.add((_bare(words[number]), language.fold(form), text, place))
-    return Counter(dict(sorted(Counter((word, form) for word, form, _, _ in uses).items())))
+                use = _bare(words[number]), language.fold(form)
+                if (key := hash((use, text, place))) not in seen:  # there may be millions, too many to hold whole
+                    seen.add(key)
+                    uses[use] += 1
+    return Counter(dict(sorted(uses.items())))

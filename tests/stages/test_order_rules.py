@@ -1,0 +1,53 @@
+"""What keeps an orderer sound on other annotators' trees: the treebank's rules, and training on other habits."""
+
+import random
+
+import pytest
+from support import ordered
+
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
+from imsurreal.stages.order.habits import with_other_habits
+from imsurreal.stages.order.punctuation.stage import PunctuatingOrder
+from imsurreal.stages.order.rules import misplaced_function_words, rule_table
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.marks import obeys_marks, with_marks
+
+PLAIN = "sit/VERB/0/root by/ADP/4/case the/DET/4/det Ada/PROPN/1/obl"
+STRANDED = "Ada/PROPN/2/obl sit/VERB/0/root by/ADP/1/case"
+LIST = "yet/ADV/3/advmod ,/PUNCT/1/punct eat/VERB/0/root rye/NOUN/5/compound bun/NOUN/3/obj ./PUNCT/3/punct"
+
+
+def test_a_rule_needs_many_uses_and_no_exception():
+    rules = {"case ADP by": ["det DET the", "head PROPN"], "det DET the": ["head PROPN"]}
+    assert rule_table([ordered(PLAIN)] * 70 + [ordered(STRANDED)] * 5) == rules
+    assert rule_table([ordered(PLAIN)] * 20) == {}
+    assert rule_table([ordered(PLAIN)] * 70 + [ordered("Ada/PROPN/0/root by/ADP/1/case")])["case ADP by"] == [
+        "det DET the"
+    ]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_weights_break_a_rule(seed):
+    settings = Settings(order_rules=True, width=8)
+    tables = PunctuatingOrder.build_tables([[Reference(ordered(PLAIN))] * 70], settings)
+    stage = PunctuatingOrder(Weights(seed), settings, tables)
+    assert "by the Ada" in stage.apply(Draft(ordered(PLAIN).tree)).text
+    on_surname = ordered("sit/VERB/0/root Ada/PROPN/1/obl by/ADP/4/case King/PROPN/2/flat/lin=1").tree
+    assert [word for word in stage.apply(Draft(on_surname)).lemmas if word != "sit"] == ["by", "Ada", "King"]
+
+
+def test_a_name_keeps_a_function_word_of_its_own():
+    name = "Bay/PROPN/1/{} of/ADP/4/case Ely/PROPN/2/flat"
+    assert not misplaced_function_words(ordered(f"see/VERB/0/root {name.format('obj')}").tree)
+    assert not misplaced_function_words(ordered(f"sit/VERB/0/root {name.format('obl')} by/ADP/2/case").tree)
+
+
+def test_other_habits_change_the_tree_and_not_the_sentence():
+    gold, rng = ordered(LIST), random.Random(0)
+    others = [with_other_habits(gold, rng, stray_commas=True) for _ in range(200)]
+    assert all(each.lemmas == gold.lemmas for each in others)
+    assert {each.tree.words[each.tree.heads[each.sequence[1]]].lemma for each in others} >= {"yet", "eat"}
+    assert {each.tree.words[each.sequence[3]].relation for each in others} == {"compound", "nmod"}
+    assert {len(each.tree) - len(each.sequence) for each in others} == {0, 1}
+    assert all(obeys_marks(with_other_habits(with_marks(gold), rng, stray_commas=True)) for _ in range(100))
