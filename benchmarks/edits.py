@@ -4,6 +4,7 @@
     python benchmarks/edits.py fr_gsd-ud-dev.conllu -m fr --show Voice=Pass --count 20
 
 The second edit is made on the UD tree that the first one gave. An edit that is refused counts as a miss.
+That tree cannot tell whether *we will* was once *we'll*, so a second figure lets short forms pass for full ones.
 """
 
 import argparse
@@ -12,7 +13,8 @@ import random
 import conllu
 
 import imsurreal
-from imsurreal.grammar.edits.reading import clause_of, has_tense, said_by
+from imsurreal.grammar.edits.reading import clause_of, has_tense, outer_copula, said_by
+from imsurreal.grammar.verb_chain import is_verb
 from imsurreal.inputs.reader import from_token_list
 from imsurreal.languages import language_rules
 from imsurreal.syntax.phrase import attested_phrases
@@ -31,7 +33,8 @@ def suits(tokens, feature, language):
     if not has_tense(clause) or value in said.get(name, ""):
         return False
     if name == "Voice":
-        return bool(root.first("nsubj") and root.first("obj" if value == "Pass" else "obl:agent"))
+        parts = ("nsubj", "obj" if value == "Pass" else "obl:agent")
+        return is_verb(root) and not outer_copula(root) and all(map(root.first, parts))
     return name == "Polarity" or said.get("Mood") != "Imp"
 
 
@@ -49,20 +52,30 @@ def text_of(tokens):
     return from_token_list(tokens).reference.gold.text
 
 
-def round_trip(realizer, sentences, feature, *, show_misses):
-    back = refused = 0
+def in_full(draft, language):
+    return [language.in_full(draft.tree.words[word], form) for word, form in zip(draft.sequence, draft.words)]
+
+
+def round_trip(realizer, sentences, feature, language, *, show_misses):
+    exact = alike = refused = 0
     for tokens in sentences:
+        gold = from_token_list(tokens).reference.gold
         try:
             there = edited(realizer, tokens, feature)
-            texts = [there.text, edited(realizer, imsurreal.to_token_list(there), ROUND_TRIPS[feature]).text]
+            back = edited(realizer, imsurreal.to_token_list(there), ROUND_TRIPS[feature])
         except imsurreal.InputError as error:
             texts, refused = [str(error)], refused + 1
-        if texts[-1] == text_of(tokens):
-            back += 1
-        elif show_misses:
-            print(text_of(tokens), *texts, "", sep="\n")
-    share = 100 * back / max(1, len(sentences))
-    print(f"{feature}, then {ROUND_TRIPS[feature]}: {back} of {len(sentences)} back ({share:.1f}%), {refused} refused")
+        else:
+            is_shortened = in_full(back, language) == in_full(gold, language) and back.words != gold.words
+            exact, alike = exact + (back.text == gold.text), alike + (back.text == gold.text or is_shortened)
+            texts = [] if back.text == gold.text or is_shortened else [there.text, back.text]
+        if show_misses and texts:
+            print(gold.text, *texts, "", sep="\n")
+    total = max(1, len(sentences))
+    print(
+        f"{feature}, then {ROUND_TRIPS[feature]}: of {len(sentences)}, {exact} come back ({exact / total:.1%}), "
+        f"{alike} but for short forms ({alike / total:.1%}); {refused} are refused"
+    )
 
 
 def main():
@@ -81,7 +94,7 @@ def main():
     for feature in options.show or ROUND_TRIPS:
         suitable = [tokens for tokens in sentences if suits(tokens, feature, language)]
         if not options.show:
-            round_trip(realizer, suitable, feature, show_misses=options.misses)
+            round_trip(realizer, suitable, feature, language, show_misses=options.misses)
             continue
         short = [tokens for tokens in suitable if len(tokens) <= options.longest]
         print(f"# {feature}")

@@ -1,6 +1,6 @@
 """A parsed sentence as its user has left it: a tree with the pins that `--keep` asks for, and each word's row."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import pairwise
@@ -12,6 +12,7 @@ from imsurreal.formats.features import check_feature
 from imsurreal.grammar.following import followers, with_features
 from imsurreal.inputs.changes import edited_features
 from imsurreal.inputs.keep import IN_ROW_ORDER, Keep, content_pins, given_forms, opening_word
+from imsurreal.inputs.knowledge import Knowledge
 from imsurreal.inputs.sentence import Sentence
 from imsurreal.languages.base import Language
 from imsurreal.syntax.features import by_name
@@ -21,7 +22,6 @@ from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
 if TYPE_CHECKING:
-    from imsurreal.grammar.expansion import Grammar
     from imsurreal.inputs.revision import Revision
 
 FREE = "Place=Free"
@@ -37,10 +37,8 @@ class Edit:
         sentence: Sentence,
         keep: Collection[Keep],
         language: Language,
-        known_features: Collection[str] = (),
-        get_grammar: "Callable[[], Grammar | None]" = lambda: None,
+        knowledge: Knowledge,
     ) -> None:
-        """`known_features` are those of the model's treebank, which may go beyond UD's own."""
         if sentence.format == "sr":
             raise InputError("the rows of a shared-task file have no order or forms to keep; for UD, give --from ud")
         self.sentence = sentence = sentence.as_written if Keep.FORMS in keep else sentence
@@ -54,11 +52,11 @@ class Edit:
         self._order = self.row_order  # as it is to be
         self._forms = {word: row[FORM] for word, row in self.rows.items()}  # of the words that are not inflected anew
         self._former = dict[int, Word]()  # the words that follow an edit, as they were
-        self._is_revised = False
+        self._is_revised, self._recased = False, dict[int, bool]()
         pins = content_pins(self.tree, self.row_order, given_forms(sentence, numbers), ())
         self.tree, self._opener = self.tree.with_pins(pins), self._find_opener()
         if Keep.ORDER in keep or Keep.FORMS in keep:
-            self._apply_edits(numbers, language, known_features, get_grammar)
+            self._apply_edits(numbers, language, knowledge)
 
         fixed = [word for word in self._order if word not in self._free]
         pins = replace(
@@ -76,13 +74,7 @@ class Edit:
         self.tokens = {tuple(numbers[first:end]): row for first, end, row in parsed.ranges}  # multiword ones
         self.row_order = tuple(numbers[row] for row in self.sentence.rows_by_id)
 
-    def _apply_edits(
-        self,
-        numbers: list[int],
-        language: Language,
-        known: Collection[str],
-        get_grammar: "Callable[[], Grammar | None]",
-    ) -> None:
+    def _apply_edits(self, numbers: list[int], language: Language, knowledge: Knowledge) -> None:
         edited = {word: names for word, row in self.rows.items() if (names := edited_features(row)) is not None}
         if not edited:
             return
@@ -93,7 +85,7 @@ class Edit:
 
         for word in edited:
             with blamed(word):
-                _check_features(self.tree.words[word], known)
+                _check_features(self.tree.words[word], knowledge.features)
         changed = frozenset(word for word, names in edited.items() if not leaves_form(self.tree.words[word], names))
         self.tree, self._former = _followed(self.tree, changed, language)
         self._forms = {
@@ -102,7 +94,7 @@ class Edit:
             if word not in changed and (form != "_" or word not in edited)
         }
         reviser = Reviser(self.tree, self.row_order, self._forms, language)
-        revision = reviser.revise(edited, get_grammar, blamed, agrees_anew=len(edited) > 1)
+        revision = reviser.revise(edited, knowledge, blamed, agrees_anew=len(edited) > 1)
         if revision is None:
             self._forms = {word: form for word, form in self._forms.items() if word not in edited}
             self.tree = self.tree.with_pins(replace(self.tree.pins, asked=frozenset(edited)))
@@ -112,17 +104,19 @@ class Edit:
     def _adopt(self, revision: "Revision", numbers: list[int], edited: Collection[int]) -> None:
         new, pins, size = revision.numbers, self.tree.pins, len(revision.tree)
         self._name_words([new[word] for word in numbers])
-        self._order, self._is_revised = tuple(revision.order), True
+        self._order, self._is_revised, self._recased = tuple(revision.order), True, revision.recased
         self._free = {new[word] for word in self._free} | revision.free
         self._forms = revision.forms | {new[word]: form for word, form in self._forms.items() if new[word] >= size}
         self._former = revision.former | {
             new[word]: was for word, was in self._former.items() if new[word] in revision.forms
         }
         self._opener = None if self._opener is None else new[self._opener]
+        copied = frozenset(new[word] for word in pins.copied if new[word] < size)
         self.tree = revision.tree.with_pins(
             Pins(
-                copied=frozenset(new[word] for word in pins.copied if new[word] < size),
-                numbers={new[word]: form for word, form in pins.numbers.items()},
+                copied=copied,
+                numbers={new[word]: form for word, form in pins.numbers.items()}
+                | {word: revision.tree.words[word].lemma for word in revision.invariable - copied},
                 capitals={
                     new[word]: form
                     for word, form in pins.capitals.items()
@@ -144,7 +138,7 @@ class Edit:
         pieces = [word for word in self._order if tree.words[word].relation == "goeswith" and word]
         heads = dict.fromkeys(tree.heads[piece] for piece in pieces)
         runs = tuple((head, *(piece for piece in pieces if tree.heads[piece] == head)) for head in heads)
-        wording = Wording(self.row_order, self._forms, tokens, self._gaps(), self._former, self._opener)
+        wording = Wording(self.row_order, self._forms, tokens, self._gaps(), self._former, self._opener, self._recased)
         return replace(pins, runs=runs, wording=wording)
 
     def _gaps(self) -> dict[tuple[int, int], bool]:

@@ -5,7 +5,7 @@ from typing import Any
 import conllu
 
 from imsurreal.errors import InputError
-from imsurreal.formats.columns import FEATS, FORM, HEAD, ID, LEMMA, MISC
+from imsurreal.formats.columns import DEPREL, FEATS, FORM, HEAD, ID, LEMMA, MISC
 from imsurreal.formats.features import check_feature
 from imsurreal.inputs.changes import LEMMA_SET, UNCHANGED, marked
 from imsurreal.inputs.parsers import id_of
@@ -49,7 +49,10 @@ def edit(sentence: Parse, word: Any = None, /, *, lemma: str | None = None, **fe
 
 def _named_row(rows: list[list[str]], word: Any, sentence: Parse) -> list[str]:
     if word is None:
-        return next(row for row in rows if row[HEAD] == "0")
+        root = next(row for row in rows if row[HEAD] == "0")
+        below = {row[DEPREL]: row for row in reversed(rows) if row[HEAD] == root[ID]}
+        has_two_clauses = "cop" in below and any(relation.endswith(":outer") for relation in below)
+        return below["cop"] if has_two_clauses else root  # the *is* of *the trouble is that they left*
     column, key = (FORM, word) if isinstance(word, str) else (ID, str(id_of(word, sentence)))
     found = [row for row in rows if row[column] == key]
     if len(found) > 1:

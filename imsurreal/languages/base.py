@@ -102,6 +102,10 @@ class Language:
         """The spelling of an attested word in formal text."""
         return form
 
+    def in_short(self, word: Word, form: str) -> str:
+        """Its opposite. `respelled` spells the word out again if it has nothing to lean on."""
+        return form
+
     def spells(self, word: Word) -> bool:
         """Whether `respelled` decides this word's form, so that no network need be asked."""
         return False

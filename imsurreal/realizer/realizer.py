@@ -10,6 +10,7 @@ from imsurreal.errors import InputError, SettingError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.inputs.changes import is_marked, mark_misfits
 from imsurreal.inputs.keep import Keep, Kept, blind, checked_keep, default_tree
+from imsurreal.inputs.knowledge import Knowledge
 from imsurreal.inputs.negation import with_negation_words
 from imsurreal.inputs.parsers import sentences_of
 from imsurreal.inputs.reader import from_token_list
@@ -34,6 +35,7 @@ from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.sketch import Sketch
 from imsurreal.syntax.tree import Track, Tree
+from imsurreal.syntax.word import Word
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -181,9 +183,11 @@ class Realizer:
         """The rows of a parsed sentence, with the pins that keep these of them."""
         from imsurreal.inputs.edit import Edit
 
-        if self.track != "shallow":
+        keep = checked_keep(keep)
+        if self.track != "shallow" and not (self.expansion and keep >= {Keep.ORDER, Keep.FORMS}):
             raise SettingError(
                 f"only a shallow model can keep what the rows say, and {self.name} is a {self.track} one"
+                + ", which can keep order and forms only together" * bool(self.expansion)
             )
         if isinstance(source, dict) or (isinstance(source, Sentence) and source.format == "json"):
             raise InputError("a sketch has no rows to keep: its lists and forms always stand")
@@ -191,13 +195,18 @@ class Realizer:
             raise InputError("a Tree has no rows whose order or forms could be kept: pass a conllu.TokenList")
         sentence = source if isinstance(source, Sentence) else from_token_list(source)
         if not isinstance(source, Sentence | list):
-            mark_misfits(sentence, lambda *pair: [name for _, stage in self.stages for name in stage.misfits(*pair)])
-        return Edit(sentence, checked_keep(keep), language_rules(self.language), self._known_features, self._grammar)
+            mark_misfits(sentence, self._misfits)
+        knowledge = Knowledge(self._known_features, self._misfits, self._grammar)
+        return Edit(sentence, keep, language_rules(self.language), knowledge)
+
+    def _misfits(self, word: Word, form: str) -> list[str]:
+        return [name for _, stage in self.stages for name in stage.misfits(word, form)]
 
     def admit(self, source: Source, keep: Kept = ()) -> Draft:
         """The input as a draft with pins, if this model can work on it."""
         draft = self._as_draft(source, checked_keep(keep) if keep else frozenset())
-        if (track := draft.tree.track) and track != self.track:
+        is_edit = self.expansion and draft.tree.pins.wording  # a sketch model has the grammar for one
+        if (track := draft.tree.track) and track != self.track and not is_edit:
             raise InputError(f"this is a {track} tree, but {self.name} is a {self.track} model: {_RIGHT_MODEL[track]}")
         if self.watch and not self.expansion:
             self.watch(draft.tree)

@@ -67,8 +67,9 @@ class Rewriter:
             for place, (word, kept, new) in enumerate(zip(self._order, self._kept, ours))
         ]
         for place, (word, kept) in enumerate(zip(self._order, self._kept)):
-            if forms[place] != kept and (kept is None or language.in_full(words[word], kept) == kept):
-                forms[place] = language.in_full(words[word], forms[place])  # an edit brings in no *'ll*
+            if forms[place] != kept:  # *they're* becomes *it's*, but an edit brings in no short form of its own
+                spell = language.in_short if kept and kept.startswith(_APOSTROPHES) else language.in_full
+                forms[place] = spell(words[word], forms[place])
         changed = [self._is_changed(forms, place) for place in range(len(forms))]
         before_change = [gap or _next_is_changed(forms, changed, place) for place, gap in enumerate(self._new_gaps)]
         for place, word in enumerate(self._order):
@@ -118,8 +119,10 @@ class Rewriter:
         has_capital = old is None or not self._wording.forms.get(old, "").islower()
         first, changes = opening_token(draft), dict[int, Change]()
         for token, (word, form, ours) in enumerate(zip(draft.first_words, draft.tokens, cased.tokens)):
-            if word not in self._wording.forms:
-                if form != ours:
+            if word in self._wording.recased and token != first:
+                changes[token] = language.capitalized if self._wording.recased[word] else language.lower
+            elif word not in self._wording.forms:
+                if form != ours and (token != first or has_capital):
                     changes[token] = language.capitalized
             elif token == first:
                 if word != old and has_capital:
@@ -138,7 +141,8 @@ class Rewriter:
             return gaps.get((pair[0], pair[1]))
         # Beside a word that is new there, a mark keeps the spacing that it had on that side.
         sides = [side for side in (1, 0) if tree.words[pair[side]].upos == "PUNCT"][:1]
-        return next((space for side in sides for old, space in gaps.items() if old[side] == pair[side]), None)
+        found = [(old[1 - side], space) for side in sides for old, space in gaps.items() if old[side] == pair[side]]
+        return next((space for other, space in found if other >= len(tree) or tree.words[other].upos != "PUNCT"), None)
 
     def _spaced(self, draft: Draft) -> Draft:
         spaces, forms = list(draft.spaces or ()), draft.words

@@ -77,3 +77,8 @@ def written(lemma: str, upos: str, relation: str, form: str = "", **features: st
     word = Phrase(lemma, upos, relation, features)
     word.form = form or lemma
     return word
+
+
+def reword(word: Phrase, lemma: str) -> None:
+    """Put another word in its place, which has the one form."""
+    word.lemma, word.form, word.pinned = lemma, "", True

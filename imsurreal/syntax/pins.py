@@ -30,6 +30,7 @@ class Wording(NamedTuple):
     gaps: Mapping[tuple[int, int], bool]  # for two tokens' facing words, whether a space parted them
     followers: Mapping[int, Word]  # the words that agree with an edited one, as they were before they did
     opener: int | None  # the word that opened the sentence
+    recased: Mapping[int, bool]  # whether a word has a capital, if it has come to open a quotation or has ceased to
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class Pins:
     # Spelling
     copied: frozenset[int] = frozenset()  # words whose lemma is their form already
     exact: frozenset[int] = frozenset()  # those of them that get no capital and join no neighbour
-    numbers: Mapping[int, str] = field(default_factory=dict)  # how a number or a code is written: 1,000 for 1000
+    numbers: Mapping[int, str] = field(default_factory=dict)  # how a number or an invariable word is written: 1,000
     capitals: Mapping[int, str] = field(default_factory=dict)  # a spelling whose case stays, if it is the word's
     asked: frozenset[int] = frozenset()  # words whose features the user has set: one that cannot be said is an error
     openings: frozenset[int] = frozenset()  # quotation marks after which a sentence starts, with its capital

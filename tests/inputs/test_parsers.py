@@ -204,6 +204,8 @@ def english():
         (5, {"lemma_": "coat"}, "This old otter likes a coat"),
         (3, {"tag_": "VBD"}, "This old otter liked a boat"),
         (3, {"morph": "Tense=Past"}, "This old otter liked a boat"),
+        (3, {"morph": "Polarity=Neg"}, "This old otter does not like a boat"),
+        (3, {"morph": "Tense=Fut|Voice=Pass"}, "A boat will be liked by this old otter"),
         (1, {"tag_": "JJR"}, "This older otter likes a boat"),
     ],
 )

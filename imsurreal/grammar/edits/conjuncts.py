@@ -3,10 +3,10 @@
 from enum import Enum, auto
 
 from imsurreal.grammar.edits.reading import clause_of, has_tense, negations_of
-from imsurreal.grammar.subjects import AUXILIARIES
+from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.grammar.verb_chain import is_verb
 from imsurreal.languages.base import Language
-from imsurreal.syntax.line import Line
+from imsurreal.syntax.line import Line, reword
 from imsurreal.syntax.phrase import Phrase
 
 _OF_A_SHORT_SUBJECT = ("det", "amod", "compound", "flat", "nummod", "nmod:poss", "nmod:desc", "conj")
@@ -39,6 +39,13 @@ def is_close(first: Phrase, verb: Phrase, line: Line) -> bool:
     return all(word.base in ("cc", "punct") for word in line.words[first.place + 1 : verb.place])
 
 
+def share_object(first: Phrase, line: Line) -> None:
+    """Parsers hang the object of *wash and dry it* on either verb. An edit looks for it on the first."""
+    for verb in first.labelled("conj")[:1] if not first.first("obj") else ():
+        for each in verb.all("obj") if is_close(first, verb, line) and not verb.first(*SUBJECTS) else ():
+            each.hang(first)
+
+
 def untie(line: Line, verb: Phrase, language: Language, *, with_subject: bool) -> None:
     """Say the first conjunct's auxiliaries again, and its subject if need be."""
     assert verb.head
@@ -60,7 +67,10 @@ def untie(line: Line, verb: Phrase, language: Language, *, with_subject: bool) -
     if tie is Tie.AUXILIARIES:
         shared = [word for word in first.verbs if word.base in AUXILIARIES]
         if verb.lemmas("cc") in language.disjunctions:
-            shared += [word for word in negations_of(verb.head, language) if word.head is verb.head]
+            negations = [word for word in negations_of(verb.head, language) if word.head is verb.head]
+            shared += negations
+            for conjunction in verb.all("cc") if negations and language.editing.conjunction else ():
+                reword(conjunction, language.editing.conjunction)  # not A or B is not A and not B
         words += sorted(shared, key=lambda word: word.place)
     line.copy(words, verb, place)
 

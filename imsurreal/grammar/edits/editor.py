@@ -5,17 +5,21 @@ from collections.abc import Mapping
 from imsurreal.grammar.agreement import AGREEING
 from imsurreal.grammar.edits import conjuncts, marks
 from imsurreal.grammar.edits.conjuncts import Tie
+from imsurreal.grammar.edits.marks import close_commas, lifted
 from imsurreal.grammar.edits.reading import (
     Features,
     clause_of,
     has_tense,
+    is_elliptic,
     is_inverted,
+    is_question,
     links_of,
     negations_of,
+    outer_copula,
     said_by,
 )
 from imsurreal.grammar.edits.verbs import VerbRebuilder, set_form
-from imsurreal.grammar.edits.voice import VoiceTurner
+from imsurreal.grammar.edits.voice import VoiceTurner, is_fronted
 from imsurreal.grammar.expansion import Grammar
 from imsurreal.grammar.questions import is_main, is_wh_phrase
 from imsurreal.grammar.verb_chain import FORM_FEATURES, SUPPORT, is_negation, is_verb
@@ -31,7 +35,7 @@ class ClauseEditor:
     def __init__(self, grammar: Grammar, language: Language) -> None:
         self._grammar, self._language, self._rules = grammar, language, language.editing
         self._verbs = VerbRebuilder(grammar.clauses, grammar.features, language)
-        self._voice = VoiceTurner(grammar.habits, grammar.features)
+        self._voice = VoiceTurner(grammar.habits, grammar.features, language)
 
     def edit(self, line: Line, head: Phrase, asked: Mapping[str, str], *, agrees_anew: bool = False) -> None:
         """It raises InputError for a feature that cannot be said."""
@@ -41,9 +45,11 @@ class ClauseEditor:
         needs_subject = not self._news(head, asked).keys().isdisjoint(["Voice", "ClauseType"])
         if tie is Tie.AUXILIARIES or (tie and needs_subject):
             conjuncts.untie(line, head, self._language, with_subject=needs_subject)
-        pending = [(head, self._news(head, asked))]
+        pending, last = [(head, self._news(head, asked))], line.words[-1]
         for clause, news in pending:
             pending += self._edit_one(line, clause, news, agrees_anew=agrees_anew) if news else []
+        if "Voice" in pending[0][1]:
+            marks.mend_stop(line, last)
         if asked.get("Voice") == "Act":
             for clause in head.labelled("conj"):
                 conjuncts.retie(line, clause, self._language, has_turned=(clause, {"Voice": "Act"}) in pending)
@@ -53,9 +59,16 @@ class ClauseEditor:
     def _news(self, head: Phrase, asked: Mapping[str, str]) -> Features:
         """What the clause does not say yet."""
         said = _UNMARKED | said_by(head, self._language)
+        if "Tense" in asked and self._is_compound_past(said) and asked != {**asked, "Tense": "Pres", "Aspect": "Perf"}:
+            del said["Tense"], said["Aspect"]
         return {
             name: value for name, value in asked.items() if set(value.split(",")) - set(said.get(name, "").split(","))
         }
+
+    def _is_compound_past(self, said: Features) -> bool:
+        """Whether it is a present perfect that counts as a tense, so that another takes its place."""
+        is_present = (said.get("Tense"), said.get("Mood", "Ind")) == ("Pres", "Ind")
+        return self._rules.perfect_is_past and is_present and said.get("Aspect") == "Perf"
 
     def _edit_one(
         self, line: Line, head: Phrase, news: Features, *, agrees_anew: bool
@@ -64,43 +77,61 @@ class ClauseEditor:
         language, before = self._language, clause_of(head, self._language)
         self._check(before, news)
         if not before.verbs:
-            self._polarize(line, before, news, self._verbs.negation(head))
+            self._polarize(line, before, news, self._verbs.negation(head) if news["Polarity"] == "Neg" else [])
             return []
-        passive = news.get("Voice") == "Pass"
-        roles = self._voice.roles(head, passive=passive) if "Voice" in news else None
-        if roles:
-            self._rules.before_turning(line, before, passive=passive)
-        said = said_by(head, language)
-        wanted = self._wanted(before, said, news)
-        built = self._verbs.build(head, wanted)
-        sharers, others = self._sort_conjuncts(line, before, said, news, len(built.links))
-        if roles:
-            self._voice.turn(line, head, roles, (sharers or [head])[-1], passive=passive)
-            before = clause_of(head, language)
-        elif (
-            before.subject
-            and is_inverted(before)
-            and len(built.links) > 1
-            and not self._rules.is_raised(before.verbs[0])
-        ):
-            line.put(line.span(before.subject), before.verbs[0].place)  # *said Ann*, but *Ann did not say*
-        self._verbs.install(line, head, built, agrees_anew=agrees_anew or bool(roles))
-        for verb in sharers:
-            set_form(
-                verb,
-                {name: value for name, value in head.features.items() if name in (*FORM_FEATURES, *AGREEING)},
-                agrees_anew=True,
-            )
-        after = Clause(head, clause_of(head, language).verbs, before.subject)
-        if roles:
-            self._rules.after_turning(line, after, passive=passive)
-        self._rules.after_rebuilding(line, after)
-        self._polarize(line, after, news, built.negations)
+        if self._keeps_verbs(before, news):
+            others = self._sort_conjuncts(line, before, said_by(head, language), news, len(before.verbs))[1]
+            head.features |= {"Tense": news["Tense"]} if "Tense" in news else {}
+            negation = self._verbs.negation(head) if news.get("Polarity") == "Neg" else []
+        else:
+            others, negation = self._rebuild(line, before, news, agrees_anew=agrees_anew)
+        after = clause_of(head, language)
+        self._polarize(line, after, news, negation)
         if "ClauseType" in news:
             if self._inverts(after):
                 self._rules.invert(line, after)
             marks.ask(line, head, self._grammar.habits)
         return others
+
+    def _keeps_verbs(self, clause: Clause, news: Features) -> bool:
+        """Whether the finite verb can take a negation or open a question by itself, and nothing else is asked."""
+        if is_elliptic(clause.head, self._language):
+            return True
+        outer, meaning = links_of(clause.head, self._language)[0]
+        is_able = self._rules.knows_order and self._rules.is_raised(outer) and outer.features.get("Mood") != "Imp"
+        return is_able and meaning != SUPPORT and news.keys() <= {"Polarity", "ClauseType"}
+
+    def _rebuild(
+        self, line: Line, before: Clause, news: Features, *, agrees_anew: bool
+    ) -> tuple[list[tuple[Phrase, Features]], list[Phrase]]:
+        """Return the conjuncts that must follow, and the words of a negation, which are yet to be placed."""
+        head, language, passive = before.head, self._language, news.get("Voice") == "Pass"
+        if passive:
+            conjuncts.share_object(head, line)
+        roles = self._voice.roles(head, passive=passive) if "Voice" in news else None
+        said = said_by(head, language)
+        # A question word stays in front, so the subject that follows it now comes after the verb.
+        comes_to_invert = roles is not None and is_fronted(roles.subject, head) and is_main(head)
+        ceases_to_invert = roles is not None and is_fronted(roles.other, head)
+        inverts = comes_to_invert or (is_inverted(before) and is_question(head) and not ceases_to_invert)
+        built = self._verbs.build(head, self._wanted(before, said, news, inverts=inverts), roles)
+        sharers, others = self._sort_conjuncts(line, before, said, news, len(built.links))
+        if roles:
+            self._voice.turn(line, head, roles, (sharers or [head])[-1], passive=passive)
+        elif is_inverted(before) and len(built.links) > 1 and not self._rules.is_raised(before.verbs[0]):
+            assert before.subject
+            line.put(lifted(line, before.subject), before.verbs[0].place)  # *said Ann*, but *Ann did not say*
+            close_commas(line, before.subject)
+        self._verbs.install(line, head, built, agrees_anew=agrees_anew or bool(roles))
+        for verb in sharers:
+            shared = {name: value for name, value in head.features.items() if name in (*FORM_FEATURES, *AGREEING)}
+            set_form(verb, shared, agrees_anew=True)
+        after = clause_of(head, language)
+        if roles:
+            self._rules.after_turning(line, after, passive=passive)
+        if comes_to_invert:
+            self._rules.invert(line, after)
+        return others, built.negations if has_tense(after) or "Polarity" not in news else self._verbs.negation(head)
 
     def _check(self, clause: Clause, news: Features) -> None:
         head = clause.head
@@ -120,34 +151,36 @@ class ClauseEditor:
                 raise head.cannot(feature, "it has no subject")
             if feature == "Mood=Imp" and clause.subject:
                 raise head.cannot(feature, "it has a subject")
+            is_by_form = name == "Tense" and value != "Fut" and "Tense" in head.features
+            if name not in ("Polarity", "ClauseType") and not is_by_form and is_elliptic(head, self._language):
+                raise head.cannot(feature, "its main verb is left out")
+            if feature == "Voice=Pass" and outer_copula(head):
+                raise head.cannot(feature, "it has no subject of its own, and its copula has no passive")
             if feature == "Voice=Pass" and not is_verb(head):
                 raise head.cannot(feature, f"it is {head.upos}, not a verb")
         for word in negations_of(head, self._language) if news.get("Polarity") == "Pos" else ():
-            if not self._rules.only_negates(word, head):
+            if not self._rules.can_affirm(word, head):
                 raise head.cannot("Polarity=Pos", f"{word.lemma!r:.40} says more than the negation; edit that word")
 
-    def _wanted(self, clause: Clause, said: Features, news: Features) -> Features:
+    def _wanted(self, clause: Clause, said: Features, news: Features, *, inverts: bool) -> Features:
         """The features of the sketch whose verbs the clause is to have."""
         links, wanted = links_of(clause.head, self._language), said | news
         if "Aspect" in news and "Aspect" in said:
-            wanted["Aspect"] = f"{said['Aspect']},{news['Aspect']}"
-        elif (
-            self._rules.perfect_is_past
-            and "Tense" in news
-            and (said.get("Tense"), said.get("Aspect")) == ("Pres", "Perf")
-        ):
-            wanted.pop("Aspect", None)
+            wanted["Aspect"] = ",".join(dict.fromkeys(f"{said['Aspect']},{news['Aspect']}".split(",")))
+        elif "Tense" in news and self._is_compound_past(said):
+            del wanted["Aspect"]
         if "Tense" in news and said.get("Mood") == "Cnd" and "Mood" not in news:
             del wanted["Mood"]
         if "Mood" in news and "Tense" not in news and wanted.get("Tense") != "Pres" and news["Mood"] != "Ind":
             wanted.pop("Tense", None)
         # The builder is told of a question or a negation only where that calls for a supporting verb.
         has_support, is_plain = any(link.meaning == SUPPORT for link in links), "Polarity" not in said
-        keeps_support = has_support and (is_plain or is_inverted(clause)) and wanted.get("Mood") != "Imp"
-        if not (keeps_support or ("ClauseType" in news and self._inverts(clause))):
-            wanted.pop("ClauseType", None)
-        else:
+        keeps_support = has_support and is_plain and not is_inverted(clause) and wanted.get("Mood") != "Imp"
+        wanted.pop("ClauseType", None)
+        if inverts or keeps_support or ("ClauseType" in news and self._inverts(clause)):
             wanted["ClauseType"] = "Int"
+        elif has_support and is_inverted(clause) and "Voice" not in news and wanted.get("Mood") != "Imp":
+            wanted["ClauseType"] = "Int"  # *so do I*
         negations = negations_of(clause.head, self._language)
         if "Polarity" not in news and negations and not any(is_negation(each, self._language) for each in negations):
             del wanted["Polarity"]
@@ -165,9 +198,8 @@ class ClauseEditor:
 
     def _polarize(self, line: Line, clause: Clause, news: Features, words: list[Phrase]) -> None:
         if news.get("Polarity") == "Pos":
-            line.remove(*negations_of(clause.head, self._language))
-            self._rules.affirm(line, clause)
-        elif "Polarity" in news and (words := words if has_tense(clause) else self._verbs.negation(clause.head)):
+            self._rules.affirm(line, clause, negations_of(clause.head, self._language))
+        elif "Polarity" in news and words:
             for word in words:
                 clause.head.attach(word).form = word.lemma
             self._rules.negate(line, clause, words)

@@ -10,16 +10,25 @@ _OF_A_NOUN = ("amod", "compound", "nummod")
 
 
 def set_degree(line: Line, word: Phrase, degree: str, grammar: Grammar, language: Language) -> None:
-    old = nominals.degree_word_of(word, language)
+    if "PronType" in word.features and degree != "Pos":
+        raise word.cannot(f"Degree={degree}", "a pronominal word has no degrees")
+    old = language.editing.degree_words(word)
+    if degree in old.values():
+        word.features.pop("Degree", None)
+        return
+    language.editing.before_grading(line, word, degree)
     word.features["Degree"] = degree
     grammar.compare(word)
     if degree == "Pos" and not grammar.habits.answers("value", f"Degree {word.upos}"):
         del word.features["Degree"]
-    added = [each for each in word.below if each.place < 0]
+    added = sorted((each for each in word.below if each.place < 0), key=lambda each: each.base != "det")
     for each in added:
-        each.form = language.degree_words[degree] if each.base == "advmod" else ""
-    line.put(added, word.place)
-    line.remove(*filter(None, [old]))
+        if each.base == "advmod":
+            each.form = language.degree_words.get(degree, each.lemma)
+        else:
+            grammar.features.add_agreement(each)
+    line.put(added, min([word.place, *(line.span(each)[0].place for each in word.all("compound"))]))
+    line.remove(*old)
     word.form = ""
     language.editing.after_grading(line, word, degree)
 

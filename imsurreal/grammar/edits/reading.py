@@ -1,5 +1,8 @@
 """What an attested clause says now."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from imsurreal.grammar.phrase import unbundled
 from imsurreal.grammar.questions import has_question_mark
 from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
@@ -14,9 +17,31 @@ _DUMMIES = ("expl", "expl:subj", "expl:impers")
 
 
 def outer_copula(head: Phrase) -> Phrase | None:
-    """The *is* of *the aim is to win*. The word that heads both clauses stands for the outer one."""
+    """The *is* of *the aim is to win*."""
     copulas = head.labelled("cop")
     return copulas[0] if copulas and (is_verb(head) or len(copulas) > 1) else None
+
+
+@contextmanager
+def inner_clause(head: Phrase, language: Language) -> Iterator[None]:
+    """Hide the outer clause, where a word heads two and the inner one is finite: *the trouble is that they left*."""
+    outer = list[Phrase]()
+    if copula := outer_copula(head):
+        clause = clause_of(head, language)
+        verbs = [each for each in (head, *head.all(*AUXILIARIES)) if each.place > copula.place]
+        if any(map(is_finite, verbs)):
+            outer = [*clause.verbs, *negations_of(head, language), *filter(None, [clause.subject])]
+    hidden = [each for each in head.below if each in outer]
+    head.below = [each for each in head.below if each not in hidden]
+    try:
+        yield
+    finally:
+        head.below[:0] = hidden
+
+
+def is_elliptic(head: Phrase, language: Language) -> bool:
+    """Whether an auxiliary heads a clause whose main verb is left out: *she could*."""
+    return head.upos == "AUX" and is_verb(head) and language.editing.needs_verb(head)
 
 
 def links_of(head: Phrase, language: Language) -> list[Link]:
@@ -55,7 +80,7 @@ def negations_of(head: Phrase, language: Language) -> list[Phrase]:
     if found is None:
         found = [each for each in head.below if is_negation(each, language)]
     if copula := outer_copula(head):
-        inner = (each.place for each in head.all("aux", "cop", "mark", *SUBJECTS) if each.place > copula.place)
+        inner = [each.place for each in head.all("aux", "cop", "mark", *SUBJECTS) if each.place > copula.place]
         return [each for each in found if each.place < min([head.place, *inner])]
     return found
 
@@ -69,7 +94,9 @@ def said_by(head: Phrase, language: Language) -> Features:
         for name, value in unbundled(meaning if meaning and meaning != SUPPORT else "").items():
             said[name] = f"{said[name]},{value}" if name == "Aspect" and name in said else value
     is_bare_participle = len(links) == 1 and head.features.get("VerbForm") == "Part" and head.base != "conj"
-    if (is_bare_participle and head.features.get("Tense") != "Pres") or head.first("nsubj:pass"):
+    if (is_bare_participle and head.features.get("Tense") != "Pres") or (
+        head.first("nsubj:pass") and not is_finite(head)
+    ):
         said |= {} if outer_copula(head) else {"Voice": "Pass"}
     if negations_of(head, language):
         said["Polarity"] = "Neg"

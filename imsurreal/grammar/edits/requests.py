@@ -19,6 +19,7 @@ _NEGATIVE_BY_NATURE = ("PART", "INTJ", "CCONJ", "SCONJ", "DET", "PRON", "ADP", "
 class Request(NamedTuple):
     head: Phrase
     features: Features
+    is_inner: bool  # whether it is for the inner of two clauses with one head
 
 
 def candidates(word: Phrase, named: Collection[str], language: Language) -> Features:
@@ -42,7 +43,7 @@ def take_request(word: Phrase, found: Features, habits: Habits, language: Langua
         word.features["Mood"] = "Ind"
     if "Tense" in features and (tenses := _own_tenses(word, language)):
         word.features["Tense"] = tenses[0]
-    return Request(predicate_of(word), features)
+    return Request(predicate_of(word), features, word is predicate_of(word) and "ClauseType" not in features)
 
 
 def _is_own(word: Phrase, name: str, value: str, habits: Habits, language: Language) -> bool:
@@ -50,7 +51,7 @@ def _is_own(word: Phrase, name: str, value: str, habits: Habits, language: Langu
     by_word = bool(habits.usual("auxiliary", f"{name}={value}"))
     if name in ("Tense", "Mood"):
         if is_finite(word):
-            has_conjuncts = name == "Tense" and head.first("conj") is not None
+            has_conjuncts = name == "Tense" and head.first("conj") is not None and word.relation != "aux:tense"
             return not (by_word or has_conjuncts or (word is not head and is_defective(word, habits)))
         return not (has_rules or has_tense(clause_of(head, language)))
     if name == "Polarity":

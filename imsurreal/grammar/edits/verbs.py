@@ -6,10 +6,11 @@ from typing import NamedTuple
 from imsurreal.grammar.agreement import AGREEING
 from imsurreal.grammar.clauses import ClauseBuilder
 from imsurreal.grammar.edits.reading import clause_of, has_tense, is_question, links_of, outer_copula
+from imsurreal.grammar.edits.voice import Roles
 from imsurreal.grammar.inflectional_features import FeatureFiller
 from imsurreal.grammar.questions import is_wh_word
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
-from imsurreal.grammar.verb_chain import FORM_FEATURES, PASSIVE, Link, chain_of, is_negation, is_verb
+from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
+from imsurreal.grammar.verb_chain import FORM_FEATURES, PASSIVE, Link, chain_of, is_negation
 from imsurreal.languages.base import Language
 from imsurreal.syntax.line import Clause, Line
 from imsurreal.syntax.phrase import Phrase
@@ -28,7 +29,7 @@ class VerbRebuilder:
         self._builder, self._filler, self._language = builder, filler, language
         self._rules = language.editing
 
-    def build(self, head: Phrase, wanted: Mapping[str, str]) -> Built:
+    def build(self, head: Phrase, wanted: Mapping[str, str], roles: Roles | None) -> Built:
         """Expand a sketch of the clause. The sentence is not changed, so this is where an edit is refused."""
         sketch, links = _bare(head), links_of(head, self._language)
         sketch.relabel("root")
@@ -37,9 +38,14 @@ class VerbRebuilder:
         for each in head.all(*_READ_BY_THE_BUILDER):
             if is_wh_word(sketch.attach(each.alone())):  # the editor tells whether it is a question
                 del sketch.below[-1].features["PronType"]
+            if roles and each is roles.subject and wanted.get("Voice") != "Pass":
+                sketch.below[-1].relabel("obj")  # as it is to be, which may decide an auxiliary
         for verb, meaning in links:
             if verb is not head and (meaning is None or meaning == PASSIVE == f"Voice={wanted.get('Voice')}"):
-                sketch.attach(_bare(verb))
+                sketch.attach(_bare(verb)).given = meaning is None
+        for modal in sketch.all("aux") if wanted.get("Tense") == "Pres" else ():
+            pasts = self._language.past_modals.items()
+            modal.lemma = next((present for present, past in pasts if past == modal.lemma), modal.lemma)
         self._builder.expand(sketch, {sketch: dict(wanted)})
         for place, verb in enumerate([*sketch.all(*AUXILIARIES), sketch]):
             verb.place = place
@@ -47,25 +53,25 @@ class VerbRebuilder:
         return Built(chain_of(sketch, self._language), negations)
 
     def negation(self, head: Phrase) -> list[Phrase]:
-        """The words that negate a clause that is not finite, or a phrase."""
+        """The words that negate a phrase, or a clause whose verbs stay as they are."""
         sketch = Phrase(head.lemma, head.upos, "amod")
-        self._builder.negate(sketch, sketch if is_verb(head) else None, [])
+        self._builder.negate(sketch, sketch if links_of(head, self._language) else None, [])
         head.features |= sketch.features
         return list(sketch.below)
 
     def install(self, line: Line, head: Phrase, built: Built, *, agrees_anew: bool) -> None:
         """Words that the clause has already stay, with their spelling if their features do."""
         old, before = links_of(head, self._language), clause_of(head, self._language)
-        outer = dict(old[0].verb.features) if old else {}
+        outer, was_finite = dict(old[0].verb.features) if old else {}, has_tense(before)
         spare, verbs = list(old), []
         for link in built.links:
             verb = _counterpart(link, spare, head) or head.attach(_bare(link.verb))
             form = {name: value for name, value in link.verb.features.items() if name in (*FORM_FEATURES, "Polarity")}
-            if link is built.links[0] and old and not is_finite(old[0].verb):
+            if link is built.links[0] and old and not was_finite:
                 form = {name: value for name, value in outer.items() if name in FORM_FEATURES and name != "Voice"}
             set_form(verb, form, link.verb.lemma if link.meaning is None else verb.lemma, agrees_anew=agrees_anew)
             verbs.append(verb)
-        self._place(line, before, verbs)
+        self._place(line, before, verbs, was_finite=was_finite)
         line.remove(*(link.verb for link in spare))
         finite = verbs[0].features
         if not agrees_anew and "Mood" in finite and "Mood" in outer and "Number" in outer:
@@ -73,7 +79,7 @@ class VerbRebuilder:
         for verb in verbs:
             self._filler.add_agreement(verb)
 
-    def _place(self, line: Line, before: Clause, verbs: list[Phrase]) -> None:
+    def _place(self, line: Line, before: Clause, verbs: list[Phrase], *, was_finite: bool) -> None:
         rules, head, finite = self._rules, before.head, verbs[0]
         if not (rules.knows_order and before.verbs):
             line.put(added := [verb for verb in verbs if verb.place < 0], head.place)
@@ -81,15 +87,11 @@ class VerbRebuilder:
             return
         former = before.verbs[0]
         waiting = {verb for verb in verbs if verb.place < 0}
-        if finite is not former and has_tense(before):
+        if finite is not former and was_finite:
             if not rules.is_raised(former):
-                if finite is not head or finite.place < 0:
-                    line.put(
-                        [finite],
-                        self._before_adverbs(
-                            line, former, is_support=len(verbs) == 2 and finite.key == self._language.supporting_verb
-                        ),
-                    )
+                if finite is not head:
+                    is_support = len(verbs) == 2 and finite.key == self._language.supporting_verb
+                    line.put([finite], self._before_adverbs(line, former, is_support=is_support))
             elif rules.is_raised(finite):
                 line.put([finite], former.place)
             waiting.discard(finite)

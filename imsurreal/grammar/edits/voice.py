@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from imsurreal.errors import InputError
 from imsurreal.grammar.counts import Habits
+from imsurreal.grammar.edits.marks import close_commas, lifted
+from imsurreal.grammar.edits.reading import clause_of, is_question
 from imsurreal.grammar.inflectional_features import FeatureFiller
 from imsurreal.grammar.markers import usual_marker
-from imsurreal.grammar.phrase import function_word
-from imsurreal.grammar.questions import is_wh_phrase
+from imsurreal.grammar.phrase import SLIPS, function_word
+from imsurreal.grammar.questions import is_main, is_wh_phrase
 from imsurreal.grammar.subjects import SUBJECTS
-from imsurreal.syntax.line import Line, written
+from imsurreal.languages.base import Language
+from imsurreal.syntax.line import Line
 from imsurreal.syntax.phrase import Phrase
-
-_SET_OFF = ("appos", "acl", "parataxis", "nmod", "advcl")
 
 
 class Roles(NamedTuple):
@@ -21,7 +22,8 @@ class Roles(NamedTuple):
 
 
 class VoiceTurner:
-    def __init__(self, habits: Habits, filler: FeatureFiller) -> None:
+    def __init__(self, habits: Habits, filler: FeatureFiller, language: Language) -> None:
+        self._language, self._rules = language, language.editing
         self._filler, self._marker = filler, usual_marker("obl:agent", habits)
         self._marker_follows = habits.usual("marker side", "case") == "after"
 
@@ -48,10 +50,9 @@ class VoiceTurner:
             raise verb.cannot(feature, "it has no subject of its own")
         if "Reflex" in other.features:
             raise verb.cannot(feature, f"{other.form or other.lemma!r:.40} is reflexive")
-        if is_wh_phrase(subject) and (passive or verb.leader.base == "root"):
-            raise verb.cannot(feature, f"its subject, {subject.lemma!r:.40}, is a question word or a relative pronoun")
         if passive and not self._marker:
             raise verb.cannot(feature, "the model's treebank has no word that marks an agent")
+        self._rules.check_turning(clause_of(verb, self._language), other, passive=passive)
         return Roles(subject, other)
 
     def can_turn(self, verb: Phrase, *, passive: bool) -> bool:
@@ -65,13 +66,15 @@ class VoiceTurner:
         """`last` is the last of the conjoined verbs that share these roles."""
         subject, other = roles
         if not passive:
-            line.remove(*(word for case in other.all("case") for word in reversed(case.walk())))
-        demoted, promoted = _lifted(line, subject), _lifted(line, other)
-        behind = line.words[self._place_behind(line, last, other if passive else None) :]
+            markers = [case for each in (other, *other.all("conj")) for case in each.all("case")]
+            line.remove(*(word for case in markers for word in reversed(case.walk())))
+        stays_in_front = is_fronted(subject, verb)
+        demoted, promoted = lifted(line, subject), lifted(line, other)
+        behind = line.words[self._place_behind(line, last, subject, other if passive else None) :]
         anchor = next((word for word in behind if word not in promoted), None)
-        if not (is_wh_phrase(other) and other.place < verb.place):
-            line.put(promoted, demoted[0].place)
-        if not is_wh_phrase(subject):
+        if not is_fronted(other, verb):
+            line.put(promoted, demoted[-1].place + 1)
+        if not stays_in_front:
             line.put(demoted, anchor.place if anchor else len(line.words))
         other.relabel("nsubj:pass" if passive else "nsubj")
         subject.relabel(
@@ -82,13 +85,16 @@ class VoiceTurner:
             marker.form = marker.lemma
             line.put([marker], demoted[-1].place + 1 if self._marker_follows else demoted[0].place)
         for phrase in roles:
-            _close_commas(line, phrase)
+            close_commas(line, phrase)
             self._set_case(phrase)
 
-    @staticmethod
-    def _place_behind(line: Line, verb: Phrase, former_object: Phrase | None) -> int:
-        """After the verb and its particle. An agent also follows an object that stays, and a short result."""
+    def _place_behind(self, line: Line, verb: Phrase, subject: Phrase, former_object: Phrase | None) -> int:
+        """After the verb and its particle. An agent follows the old object's place, one that stays, and a result."""
         place = verb.place + 1
+        if former_object is None and subject.upos == "PRON" and not subject.below:
+            return place  # *woke me up*
+        if former_object and former_object.place > place and not is_fronted(former_object, verb):
+            place = line.span(former_object)[0].place
         while word := line.at(place):
             owner = next((each for each in (word, *word.ancestors()) if each.head in (verb, verb.leader)), word)
             is_short = (
@@ -97,8 +103,10 @@ class VoiceTurner:
                 and not owner.first("mark", "cop")
                 and len(owner.walk()) < 4
             )
-            stays = former_object and (owner is former_object or owner.base in ("obj", "iobj") or is_short)
-            if owner.place < verb.place or not (owner.relation == "compound:prt" or stays):
+            is_medial = self._rules.is_raised(verb) and self._rules.is_medial(owner)
+            is_object = owner.base in ("obj", "iobj") and not owner.first("acl:relcl")
+            stays = former_object and (owner is former_object or is_object or is_short)
+            if owner.place < verb.place or not (owner.relation == "compound:prt" or stays or is_medial):
                 break
             place = max(place, line.span(owner)[-1].place) + 1
         return place
@@ -110,31 +118,12 @@ class VoiceTurner:
             self._filler.add_case(word)
             if word.upos == "PRON" and word.features.get("Case") != before:
                 word.form = ""
+                word.features = {name: value for name, value in word.features.items() if name not in SLIPS}
         for word in attributes:
             if word.features.pop("Case", None):
                 self._filler.add_agreement(word)
 
 
-def _lifted(line: Line, phrase: Phrase) -> list[Phrase]:
-    """The words that move, without the commas at their edges."""
-    words = line.span(phrase)
-    while words[-1].lemma == "," and words[-1] is not phrase:
-        line.remove(words.pop())
-    while words[0].lemma == "," and words[0] is not phrase:
-        del words[0]
-    return words
-
-
-def _close_commas(line: Line, phrase: Phrase) -> None:
-    """What a comma sets off at the end of a phrase needs another, unless a mark follows: *Ann, the cook, left*."""
-    last = line.span(phrase)[-1]
-    following = line.at(last.place + 1)
-    if following is None or following.base == "punct":
-        return
-    for each in (last, *last.ancestors()):
-        if each is phrase:
-            break
-        start = line.span(each)[0]
-        if each.base in _SET_OFF and "," in (start.lemma, line.words[start.place - 1].lemma):
-            line.put([each.attach(written(",", "PUNCT", "punct"))], last.place + 1)
-            break
+def is_fronted(phrase: Phrase, verb: Phrase) -> bool:
+    """Whether it opens its clause as a question word or a relative pronoun does. *What to do is unclear* has none."""
+    return phrase.place < verb.place and is_wh_phrase(phrase) and (is_question(verb) or not is_main(verb))

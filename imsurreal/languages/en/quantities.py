@@ -36,6 +36,8 @@ def agreeing_part(subject: Phrase) -> Phrase:
     if key in _PLURAL_AS_THEY_STAND:
         return Phrase(subject.lemma, "NOUN", subject.relation, {"Number": "Plur"})
     if "Number" not in subject.features and (subject.upos == "NUM" or key in _SINGULAR or key in _PLURAL):
-        is_singular = key in _SINGULAR or is_one(key) or (key.isdecimal() and not whole)  # *2020 was hard*
+        is_singular = (
+            key in _SINGULAR or is_one(key) or (key.isdecimal() and not whole and subject.base != "conj")
+        )  # *2020 was hard*
         return Phrase(subject.lemma, "NOUN", subject.relation, {"Number": "Sing" if is_singular else "Plur"})
     return subject

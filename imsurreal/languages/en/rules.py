@@ -5,7 +5,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from imsurreal.languages.base import Language, next_spoken
-from imsurreal.languages.en.clitics import full_spelling
+from imsurreal.languages.en.clitics import SHORT_SPELLINGS, full_spelling
 from imsurreal.languages.en.edits import EnglishEdits
 from imsurreal.languages.en.endings import regular_form
 from imsurreal.languages.en.proofreading import EnglishProofreader
@@ -117,6 +117,10 @@ class English(Language):
         short = form.lower().replace("’", "'")
         return form if (full := full_spelling(word.lemma, short)) == short else full
 
+    def in_short(self, word: Word, form: str) -> str:
+        spellings = SHORT_SPELLINGS.get(word.lemma, {}).items() if word.upos == "AUX" else ()
+        return next((short for short, full in spellings if full == form and short[0] == "'"), form)
+
     def regular_form(self, word: Word) -> str | None:
         return regular_form(word)
 
@@ -221,7 +225,7 @@ def _follows_its_preposition(draft: Draft, place: int) -> bool:
 
 def _short_or_full(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str:
     """A short form stays only where it can lean on the word before, and has one after it."""
-    form, following = forms[place].lower(), forms[place + 1] if place + 1 < len(forms) else "."
+    form, following = forms[place].lower().replace("’", "'"), forms[place + 1] if place + 1 < len(forms) else "."
     if spoken[place].upos != "PRON" and form in _WITHOUT_SHORT_NOT:
         return _WITHOUT_SHORT_NOT[form]  # `_spell_not` shortens it again if it can
     if following in ("na", "to") and "Style=Vrnc" in spoken[place].features:

@@ -147,7 +147,7 @@ def _ask(clause: Phrase, finite: Phrase) -> None:
         )
     elif "où" in words and clause.key == "être":  # *où est la gare*
         return
-    elif "que" in words or subject.key == "ça" or not (features := _echoed(subject)):
+    elif "que" in words or subject.key == "ça" or not (features := echoed(subject)):
         opening = ["est-ce", "que"]
     else:
         clause.attach(Phrase(lemma_for(features), "PRON", "expl:subj", features))
@@ -156,7 +156,7 @@ def _ask(clause: Phrase, finite: Phrase) -> None:
         clause.attach(Phrase(lemma, "PART", "mark"))
 
 
-def _echoed(subject: Phrase) -> dict[str, str]:
+def echoed(subject: Phrase) -> dict[str, str]:
     """The features of the pronoun that stands for a subject; none if its gender is not sure."""
     conjuncts = [subject, *subject.all("conj")]
     if any(each.upos not in ("NOUN", "PRON") or each.pinned or "Gender" not in each.features for each in conjuncts):

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.fr.clitics import ADVERBIAL, with_clitics_placed
 from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
+from imsurreal.languages.fr.edits import FrenchEdits
 from imsurreal.languages.fr.pronouns import is_personal, is_subject, personal_form
 from imsurreal.languages.fr.sketching import FrenchSketchRules
 from imsurreal.languages.fr.sounds import elides
@@ -41,6 +42,7 @@ class French(Language):
             "Aspect=Perf": "avoir être",
         }
     )
+    editing = FrenchEdits()
     sketching = FrenchSketchRules()
     degree_words = MappingProxyType({"Cmp": "plus"})
     disjunctions = frozenset(["ou"])

@@ -18,7 +18,7 @@ _TIMES = lemmas("an année automne été hiver mois nuit printemps semaine sièc
 _DAYS = lemmas("lundi mardi mercredi jeudi vendredi samedi dimanche")
 _SHORT_ADVERBS = lemmas("assez aussi bien fort moins plus si tout très trop")
 # These stand between an auxiliary and its participle: *il a déjà mangé*.
-_MEDIAL_ADVERBS = (QUANTITIES - {"combien"}) | lemmas(
+MEDIAL_ADVERBS = (QUANTITIES - {"combien"}) | lemmas(
     "alors aussi bien bientôt certainement déjà donc également encore enfin finalement mal même mieux moins parfois "
     "peut-être plus presque probablement rarement seulement souvent sûrement toujours vite vraiment"
 )
@@ -110,7 +110,7 @@ def _clause(head: Phrase, verbs: list[Phrase], *, asked: bool) -> list[Phrase]:
     ne = take("advmod", keys=("ne",))
     negations = take("advmod", keys=SECOND_NEGATIONS)
     negations.sort(key=lambda each: SECOND_NEGATIONS.index(each.key))
-    medial = take("advmod", keys=_MEDIAL_ADVERBS)
+    medial = take("advmod", keys=MEDIAL_ADVERBS)
     medial += take("obj", keys=("rien", "tout")) if not any(each.below for each in head.all("obj")) else []
     if negations and negations[0].key == "pas":  # *ne vient donc pas*
         early = [each for each in medial if each.key in ("donc", "même", "peut-être", "probablement", "certainement")]

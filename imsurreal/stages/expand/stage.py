@@ -58,7 +58,8 @@ class Expansion(Stage):
         return None
 
     def predict(self, draft: Draft) -> Draft:
-        return Draft(draft.tree if draft.tree.pins.domains else self._grammar.expand(draft.tree))
+        is_whole = draft.tree.pins.domains or draft.tree.pins.wording
+        return Draft(draft.tree if is_whole else self._grammar.expand(draft.tree))
 
     def score(self, references: Sequence[Reference]) -> float:
         """Of the lemmas with their tags. A sketch that is refused has none right."""

@@ -139,6 +139,8 @@ def _describe_verb(verb: Phrase) -> None:
         features.setdefault("VerbForm", "Fin")
     elif features.get("VerbForm") == "Fin" and "Tense" in features:
         features.setdefault("Mood", "Ind")
+        if verb.form.lower() == "was" and features.get("Person") == "3":
+            del features["Person"]  # spaCy gives it that even after *I*
         for name, value in _agreement(verb, clause).items():
             features.setdefault(name, value)
     elif features.get("VerbForm") == "Inf" and _is_command(verb, clause):
