@@ -63,6 +63,8 @@ def _pronoun_form(pronoun: _Pronoun, word: Word, form: str) -> str:
             return form
         return "yourselves" if pronoun.subject == "you" and "Number=Plur" in features else pronoun.reflexive
     if "Poss=Yes" in features:
+        if own == pronoun.before_noun and word.relation in ("obj", "obl"):
+            return pronoun.alone
         if own in (pronoun.before_noun, pronoun.alone) or own not in (pronoun.subject.lower(), pronoun.object, "'s"):
             return form
         return pronoun.alone if word.relation in _WITHOUT_NOUN else pronoun.before_noun
