@@ -54,8 +54,9 @@ def learn_habits(sentences: Sequence[Draft], language: Language) -> Table:
 
 
 def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
-    """A dictionary's lemmas for each tag, and its nouns for each gender."""
+    """A dictionary's lemmas for each tag, its nouns for each gender, and those that are their own plural alone."""
     listed: dict[str, set[str]] = {}
+    plurals: dict[str, str | None] = {}  # with their genders
     for entry in dictionary.entries:
         listed.setdefault(entry.upos, set()).add(entry.lemma)
         if "Degree=Cmp" in entry.features:
@@ -63,6 +64,12 @@ def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
         if entry.upos == "NOUN" and "Number=Sing" in entry.features:
             listed["NOUN"].add(entry.form)  # a sketch may name *amie*, which is listed under *ami*
             listed.setdefault(f"Gender={by_name(entry.features).get('Gender', '')}", set()).add(entry.form)
+        elif entry.upos == "NOUN" and entry.form == entry.lemma and "Number=Plur" in entry.features:
+            plurals[entry.lemma] = by_name(entry.features).get("Gender")
+    singulars = set().union(*[nouns for name, nouns in listed.items() if name.startswith("Gender=")])
+    for lemma in plurals.keys() - singulars if singulars else ():  # a dictionary may list no singulars at all
+        listed.setdefault("Number=Plur", set()).add(lemma)
+        listed.setdefault(f"Gender={plurals[lemma] or ''}", set()).add(lemma)
     return {tag: sorted(lemmas) for tag, lemmas in sorted(listed.items())}
 
 
@@ -162,6 +169,8 @@ class Grammar:
             lexicon.check_features(phrase, [name for name in phrase.features if name not in settled], self.habits)
         lexicon.add_listed_gender(phrase, self._listed, self.habits, self._language)
         self._language.sketching.prepare(phrase)
+        if phrase.upos == "NOUN" and not phrase.pinned and phrase.lemma in self._listed.get("Number=Plur", ()):
+            phrase.features.setdefault("Number", "Plur")
         nominals.count(phrase, self.habits, self._language)
         lexicon.add_inherent(phrase, self.habits)
         return wanted

@@ -65,7 +65,7 @@ class Roles:
     def of_dependent(self, phrase: Phrase, head: Member, rank: int) -> Member:
         role = group = phrase.relation
         lemma = "" if phrase.is_filled_in else phrase.key
-        is_inner = phrase.base in _OF_NOMINALS or (phrase.base == "advmod" and is_wh_phrase(phrase))
+        is_inner = phrase.base in _OF_NOMINALS or (role in ("advmod", "nmod:poss") and is_wh_phrase(phrase))
         if head.role == "wh head" and is_inner:
             return Member(role, f"{role} {lemma}", phrase.tier, phrase.side, group, rank, moves_with_head=True)
         if phrase.base in AUXILIARIES:

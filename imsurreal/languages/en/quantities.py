@@ -12,6 +12,9 @@ _SHARES_IF_INDEFINITE = lemmas("handful number")  # *a number of files are*, but
 _SINGULAR = lemmas("another each either much neither")
 _PLURAL = lemmas("both few many multiple numerous several various")
 _PLURAL_AS_THEY_STAND = lemmas("cattle clergy livestock personnel police")
+UNCOUNTABLE = lemmas(
+    "advice baggage equipment evidence feedback furniture homework information luggage news progress research software"
+)
 _UNITS = lemmas(
     "mm cm km ft mi mg kg lb oz ml mL kB KB MB GB TB Hz kHz MHz GHz kW kWh mAh ms sec min hr mph rpm px dB °C °F "
     "AUD CAD CHF CNY EUR GBP INR JPY USD m g h s L V W percent"

@@ -29,6 +29,9 @@ def agree(word: Phrase, offered: Mapping[str, str], controller: Phrase | None) -
         names = ("Gender", "Number")
     else:
         return False
+    if word.key == "lequel" and own.get("PronType") == "Rel":
+        antecedent = next((each.head for each in word.ancestors() if each.relation == "acl:relcl"), None) or word
+        own = own | {name: antecedent.features.get(name, _UNMARKED[name]) for name in names}
     word.features = {name: features[name] for name in names} | own
     if word.upos == "DET" and word.key in ("un", "du") and word.head and _loses_article(word.head):
         del word.features["Gender"]  # as the treebanks mark *de*

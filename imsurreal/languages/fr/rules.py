@@ -24,6 +24,9 @@ _ELIDING = frozenset(
 _BEFORE_A_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": "fol", "mou": "mol"}
 _FUSED = frozenset(["le", "les", "lequel", "lesquels", "lesquelles"])  # with *à* and *de*
 _FUSIONS = {"à": ("au", "aux"), "de": ("du", "des")}
+_BEFORE_L_ON = frozenset(["et", "ou", "où", "que", "qui", "quoi", "si", "lorsque", "puisque"])
+_SHARES = frozenset(["beaucoup", "peu", "plupart"])  # *la plupart des gens sont là*
+_STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites"}  # the Lefff lists the slips as well
 _LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
 
@@ -56,6 +59,12 @@ class French(Language):
             return None if is_auxiliary else participle_controller(word, subject)
         is_presented = subject and subject.key == "ce" and predicate.upos == "NOUN" and not predicate.first("case")
         return predicate if is_presented else subject  # *ce sont des amis*
+
+    def agreeing_part(self, subject: Phrase) -> Phrase:
+        if subject.key not in _SHARES and not subject.key.endswith("%"):
+            return super().agreeing_part(subject)
+        whole = next((each for each in subject.all("nmod", "obl") if each.lemmas("case") == "de"), None)
+        return whole or (Phrase("", "NOUN", "", {"Number": "Plur"}) if subject.key == "plupart" else subject)
 
     def reordered(self, draft: Draft) -> tuple[int, ...]:
         return with_clitics_placed(draft)
@@ -121,8 +130,12 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         form = indefinite_form(draft, words, place, before_vowel=elides(following, is_name=is_name))
     elif word.upos == "NOUN" and form == f"{lemma}s" and re.fullmatch("[b-df-hj-np-tv-xzµ]+", lemma):
         form = lemma  # the symbol of a unit
-    elif form == "peux" and following.lower() in ("je", "-je"):
-        form = "puis"
+    elif lemma == "pouvoir" and form in ("peux", "puis"):
+        form = "puis" if following.lower() in ("je", "-je") else "peux"
+    elif form in _STANDARD and word.upos == "VERB":
+        form = _STANDARD[form]
+    elif form == "l'on" and (not place or forms[place - 1].lower() not in _BEFORE_L_ON):
+        form = lemma
     elif word.upos == "PRON" and form.lstrip("-t") == lemma:
         form = lemma
     elif form.endswith("'") and lemma != form:

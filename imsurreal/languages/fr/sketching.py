@@ -25,7 +25,9 @@ class FrenchSketchRules(SketchRules):
         return lemma.replace("œ", "oe").replace("’", "'")
 
     def prepare(self, word: Phrase) -> None:
-        if word.key in _MONTHS:  # *le 3 mai*
+        if word.upos == "PRON" and verbs.repeats_subject(word):
+            word.features["Reflex"] = "Yes"
+        elif word.key in _MONTHS:  # *le 3 mai*
             word.features.setdefault("Number", "Sing")
         elif word.upos == "NOUN" and word.first("nummod") and not self.counts_as_one(word.all("nummod")[0].key):
             word.features.setdefault("Number", "Plur")
@@ -44,6 +46,8 @@ class FrenchSketchRules(SketchRules):
         return verbs.perfect_auxiliary(clause, verb)
 
     def shares_auxiliaries(self, clause: Phrase, first: Phrase) -> bool:
+        if clause.lemmas("cc") == "ni":
+            return False
         has_clitics = any(each.upos == "PRON" for verb in (clause, first) for each in verb.all("obj", "iobj", "expl"))
         is_alike = verbs.perfect_auxiliary(clause, clause) == verbs.perfect_auxiliary(first, first)
         return not first.first("aux:tense") or first.first("aux:pass") is not None or (is_alike and not has_clitics)

@@ -2,6 +2,7 @@
 
 from imsurreal.languages.fr.clitics import slot_of, with_clitics
 from imsurreal.languages.fr.lexicon import QUANTITIES
+from imsurreal.languages.fr.verbs import caused_by
 from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
 
@@ -91,7 +92,7 @@ def _grades(adverb: Phrase) -> bool:
 
 
 def _clause(head: Phrase, verbs: list[Phrase], *, asked: bool) -> list[Phrase]:
-    predicate = [] if head in verbs else _phrase(head)
+    predicate = [] if head in verbs else [*head.all("cc:preconj"), *_phrase(head)]
     rest = [each for each in head.below if each not in predicate and not slot_of(each)]
 
     def take(*relations: str, keys: frozenset[str] | tuple[str, ...] = ()) -> list[Phrase]:
@@ -135,6 +136,9 @@ def _clause(head: Phrase, verbs: list[Phrase], *, asked: bool) -> list[Phrase]:
     described = [each for each in infinitives if not verbs_of(each)]
     adverbials = [*take("obl:agent"), *final, *take("obl")]
     clauses = [each for each in infinitives if each not in described]
+    if caused := caused_by(head):  # *il fait rire les enfants*
+        clauses.remove(caused)
+        complements.insert(0, caused)
     ending = [*clauses, *adverbials] if not head.first("obl:agent") else [*adverbials, *clauses]
     opening = [*fronted, *marks] if fronted else marks
     return [
