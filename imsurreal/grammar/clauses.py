@@ -63,6 +63,8 @@ class ClauseBuilder:
         if clause.base in AUXILIARIES:
             return
         wanted = built[clause]
+        if not (wanted or clause.below or clause.base in CLAUSES or is_verb(clause)):
+            return
         said = [each for each in clause.below if is_negation(each, self._language)]
         is_negative = wanted.pop("Polarity", None) == "Neg"
         negated = is_negative or bool(said)
@@ -183,7 +185,7 @@ class ClauseBuilder:
         chain = [Link(each, None) for each in clause.all("aux:caus")]
         chain += [Link(clause, None)] if is_verb(clause) else self._copula_of(clause, wanted)
         aspects = [f"Aspect={value.strip()}" for value in wanted.get("Aspect", "").split(",") if value]
-        inner = sorted(set(aspects), key=[PROGRESSIVE, PERFECT, *aspects].index)
+        inner = sorted(set(aspects), key=[PROGRESSIVE, PERFECT, *aspects].index) if aspects else []
         if "Voice" in wanted:
             inner.insert(0, f"Voice={wanted['Voice']}")
         for feature in inner:

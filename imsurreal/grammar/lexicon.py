@@ -43,7 +43,9 @@ def _contexts(phrase: Phrase) -> list[str]:
         return [upos] if upos in NOMINALS[:2] else []
     contexts = [f"{upos} {lemma}"]
     if upos in (*_CLOSED_CLASSES, "ADV"):  # *who* is relative or interrogative by the clause that it is in
-        *_, clause = phrase.upwards(_WITHIN_CLAUSE)
+        clause = phrase
+        while clause.head and clause.base in _WITHIN_CLAUSE:
+            clause = clause.head
         is_relative = clause is not phrase and clause.leader.relation.endswith(":relcl")
         contexts.insert(0, f"{upos} {lemma} {is_relative} {phrase.base if is_relative else ''}")
     if upos == "NOUN":
@@ -126,7 +128,7 @@ def usual_features(phrase: Phrase, habits: Habits, given: Mapping[str, str]) -> 
     contexts = _contexts(phrase)
     answers = habits.answers("inherent", *contexts)
     usual = next(iter(answers), "")
-    if phrase.upos in _CLOSED_CLASSES and given:  # the lemma may be that of several words
+    if phrase.upos in _CLOSED_CLASSES and given and len(answers) > 1:  # the lemma may be that of several words
         usual = max(answers, key=lambda answer: len(unbundled(answer).items() & given.items()), default="")
     features = dict(unbundled(usual))
     is_plural_noun = phrase.upos == "NOUN" and features.get("Number") == "Plur"
@@ -143,7 +145,7 @@ def add_listed_gender(noun: Phrase, listed: Listed, habits: Habits, language: La
     if noun.upos != "NOUN" or noun.pinned or "Gender" in noun.features:
         return
     lemma = language.sketching.as_listed(noun.lemma)
-    genders = [name for name, nouns in listed.items() if name.startswith("Gender=") and lemma in nouns]
+    genders = [name for name, nouns in listed.items() if lemma in nouns and name.startswith("Gender=")]
     if len(genders) == 1 and genders != ["Gender="]:
         noun.features |= unbundled(genders[0])
     elif genders and f"Gender={language.mixed_gender}" in listed and not habits.answers("inherent", f"NOUN {lemma}"):

@@ -20,6 +20,7 @@ _PRONOUNS = {
     "3 Plur": ("they", "themselves"),
 }
 _OWNED = lemmas("mine yours hers ours theirs")  # the treebank's lemmas of these are *my*, *your* and so on
+_BEFORE_NUMERALS = lemmas("coming final following last mere next other past previous remaining same top")
 _PLACE_AND_TIME = lemmas("here there nearby inside outside everywhere anywhere today tomorrow yesterday now then")
 _VERBS = ("aux", "cop")
 
@@ -85,8 +86,10 @@ class EnglishSketchRules(SketchRules):
 
     def orders(self, head: Phrase, *, asked: bool) -> Iterator[Sequence[Phrase]]:
         if len(head.below) > 1:
-            ordinals = [each for each in head.all("amod") if each.features.get("NumType") == "Ord" and not each.pinned]
-            yield [*ordinals, *head.all("nummod")]  # *the first 3*
+            if numerals := head.all("nummod"):
+                adjectives = head.all("amod")
+                early = [each for each in adjectives if _precedes_numeral(each)]
+                yield [*early, *numerals, *[each for each in adjectives if each not in early]]
             yield [*head.all("acl")[-1:], *head.all("conj")]
         if verbs := _verbs(head):
             yield from _clause_orders(head, verbs, asked=asked)
@@ -124,6 +127,13 @@ def _clause_orders(head: Phrase, verbs: list[Phrase], *, asked: bool) -> Iterato
         yield from ([*before, oblique] for oblique in _unasked(head, "obl") if oblique not in amounts)
     if objects and objects[-1].features.get("PronType") == "Prs":
         yield [objects[-1], *head.all("compound:prt")]  # *turn it off*
+
+
+def _precedes_numeral(adjective: Phrase) -> bool:
+    """*The first 3 days* and *the best 3 days*, but *3 long days*."""
+    is_ranked = adjective.features.get("NumType") == "Ord" or adjective.features.get("Degree") == "Sup"
+    is_definite = adjective.head is not None and adjective.head.first("det", "nmod:poss") is not None
+    return not adjective.pinned and (is_ranked or (is_definite and adjective.lemma in _BEFORE_NUMERALS))
 
 
 def _is_pronoun_mine(word: Phrase) -> bool:

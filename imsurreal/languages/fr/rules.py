@@ -70,6 +70,8 @@ class French(Language):
         return with_clitics_placed(draft)
 
     def spells(self, word: Word) -> bool:
+        if word.upos in ("ADV", "SCONJ"):
+            return word.lemma in _ELIDING
         return is_personal(word) or (is_determiner(word) and bool(word.features)) or is_indefinite(word)
 
     def hangs_on_next(self, word: Word) -> bool:
@@ -134,9 +136,9 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         form = "puis" if following.lower() in ("je", "-je") else "peux"
     elif form in _STANDARD and word.upos == "VERB":
         form = _STANDARD[form]
-    elif form == "l'on" and (not place or forms[place - 1].lower() not in _BEFORE_L_ON):
-        form = lemma
-    elif word.upos == "PRON" and form.lstrip("-t") == lemma:
+    elif (form == "l'on" and (not place or forms[place - 1].lower() not in _BEFORE_L_ON)) or (
+        word.upos == "PRON" and form.lstrip("-t") == lemma
+    ):
         form = lemma
     elif form.endswith("'") and lemma != form:
         form = lemma if lemma in _ELIDING else form[:-1] + "e"

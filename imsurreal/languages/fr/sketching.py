@@ -76,6 +76,10 @@ class FrenchSketchRules(SketchRules):
 
     def complete(self, word: Phrase, *, asked: bool) -> None:
         complete(word, asked=asked)
+        relations = [each.relation for each in word.below]
+        if not any(each.given and relations.count(each.relation) > 1 for each in word.below):
+            return
+        # A list keeps its order, so one that grammar parts must be sorted: *une petite table ronde*.
         places = {each: place for place, each in enumerate(ordered(word, asked=asked))}
         ruled = iter(sorted((each for each in word.below if each in places), key=places.__getitem__))
         word.below[:] = [next(ruled) if each in places else each for each in word.below]

@@ -27,6 +27,7 @@ _FINAL_ADVERBS = lemmas(
     "ailleurs après-demain aujourd'hui avant-hier dedans dehors demain ensemble hier ici là là-bas longtemps "
     "maintenant partout tard tôt"
 )
+_OPENERS = ("case", "det")
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
 
 
@@ -72,6 +73,8 @@ def ordered(head: Phrase, *, asked: bool) -> list[Phrase]:
 
 def _phrase(head: Phrase) -> list[Phrase]:
     """Without the subject, verbs and adverbials that it has as a predicate."""
+    if all(each.relation in _OPENERS for each in head.below):  # as most are
+        return [*head.all("case"), *head.all("det"), head]
     is_predicate, adjectives = head.first("cop") is not None, head.all("amod")
     if head.upos not in _NOMINALS:
         adverbs = [each for each in head.all("advmod") if not is_predicate or _grades(each)]
@@ -94,8 +97,11 @@ def _grades(adverb: Phrase) -> bool:
 def _clause(head: Phrase, verbs: list[Phrase], *, asked: bool) -> list[Phrase]:
     predicate = [] if head in verbs else [*head.all("cc:preconj"), *_phrase(head)]
     rest = [each for each in head.below if each not in predicate and not slot_of(each)]
+    present = {each.base for each in rest} | {each.relation for each in rest}
 
     def take(*relations: str, keys: frozenset[str] | tuple[str, ...] = ()) -> list[Phrase]:
+        if present.isdisjoint(relations):
+            return []
         found = [each for each in rest if each.base in relations or each.relation in relations]
         found = [each for each in found if not keys or (each.key in keys and not each.pinned)]
         rest[:] = [each for each in rest if each not in found]
