@@ -167,7 +167,8 @@ class ClauseBuilder:
     def _is_finite(self, clause: Phrase, wanted: Mapping[str, str]) -> bool:
         if "VerbForm" in wanted:
             return wanted["VerbForm"] == "Fin"
-        if clause.leader.base in ("xcomp", "amod"):
+        is_own_clause = clause.base == "conj" and clause.first(*SUBJECTS)  # *enceinte ou qui allaite*
+        if clause.leader.base in ("xcomp", "amod") and not is_own_clause:
             return False
         if "Tense" in wanted or "Mood" in wanted or any(each.relation == "aux" for each in clause.below):
             return True

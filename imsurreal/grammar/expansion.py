@@ -1,8 +1,10 @@
 """Learns a treebank's habits, and expands a sketch by them into a whole UD tree."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.grammar import (
     inflectional_features,
@@ -23,6 +25,7 @@ from imsurreal.grammar.layout import Layout
 from imsurreal.grammar.pronouns import IDENTITY, choose_pronoun
 from imsurreal.grammar.punctuation import adding
 from imsurreal.grammar.stripping import strip
+from imsurreal.grammar.templates import Templates
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
@@ -81,6 +84,15 @@ def _is_specified(phrase: Phrase, given: Word) -> bool:
     return is_counted or phrase.upos == "VERB" or not by_name(given.features).keys().isdisjoint(phrase.features)
 
 
+class _Identified(NamedTuple):
+    """A sketch whose words have their tags and their own features, and none of the words that grammar adds."""
+
+    given: list[Phrase]
+    built: dict[Phrase, Wanted]
+    spelt: dict[Phrase, numerals.Spelling]
+    layout: Layout
+
+
 class Grammar:
     def __init__(self, tables: Mapping[str, Any], language: Language, code: str | None = None) -> None:
         """`code` is the language's, by which numbers are spelt."""
@@ -91,10 +103,22 @@ class Grammar:
         self._tags = tags.TagGuesser(habits, self._listed)
         self.clauses = ClauseBuilder(habits, language)
         self.features = inflectional_features.FeatureFiller(habits, language)
+        self._templates = Templates(language.sketching)
         self._precedence = precedence.Precedence(habits, language)
 
     def expand(self, sketch: Tree) -> Tree:
         """It raises InputError for whatever cannot be said."""
+        try:
+            found = self._identified(sketch)
+            return self._templates.expanded(sketch, found.built, found.spelt, partial(self._built, sketch, found))
+        except InputError:  # its message may name a blank
+            return self.expand_in_full(sketch)
+
+    def expand_in_full(self, sketch: Tree) -> Tree:
+        """The same, with no template."""
+        return self._built(sketch, self._identified(sketch))
+
+    def _identified(self, sketch: Tree) -> _Identified:
         given, habits = phrases_of(sketch), self.habits
         sure = {phrase for phrase in given if self._language.sketching.identify(phrase, self._listed)}
         for phrase in given:
@@ -107,6 +131,10 @@ class Grammar:
         built = {phrase: self._identify(phrase, is_sure=phrase in sure) for phrase in reflexives_last}
         for phrase, spelling in spelt.items():
             phrase.features["NumType"] = "Ord" if spelling.is_ordinal else "Card"
+        return _Identified(given, built, spelt, layout)
+
+    def _built(self, sketch: Tree, found: _Identified) -> Tree:
+        (given, built, spelt, layout), habits = found, self.habits
         layout.add_quotes()
         for phrase in given:
             markers.join_conjuncts(phrase)

@@ -92,7 +92,15 @@ def find_lemma(phrase: Phrase, habits: Habits) -> None:
     as_lemma = habits.answers("tag of lemma", phrase.lemma)
     is_closed = lemma == phrase.lemma and next(iter(as_lemma)) in _CLOSED_CLASSES
     if is_closed or _MOSTLY_A_FORM.shows(as_form, as_form + sum(as_lemma.values())):
+        if _loses_owner(phrase.lemma, lemma, habits):
+            raise phrase.cannot("its owner", f"the model's treebank does not tell it from {lemma!r}; give it as a form")
         phrase.lemma, phrase.features = lemma, {**unbundled(features), **phrase.features}
+
+
+def _loses_owner(form: str, lemma: str, habits: Habits) -> bool:
+    """A treebank may give *votre* the lemma *son*, and no feature to say whose it is."""
+    usual = habits.usual("inherent", f"DET {lemma}", f"PRON {lemma}")
+    return form[0] != lemma[0] and "Poss=Yes" in usual and "Person" not in usual
 
 
 def split_verb(phrase: Phrase, habits: Habits) -> None:

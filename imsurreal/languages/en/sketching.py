@@ -50,6 +50,9 @@ class EnglishSketchRules(SketchRules):
             for each in [adverb for adverb in inner.all("advmod") if adverb.lemma in _PLACE_AND_TIME]:
                 word.attach(each).tier = 1
 
+    def is_ordinary(self, word: Phrase) -> bool:
+        return not quantities.may_decide_agreement(word)
+
     def pronoun(self, features: Mapping[str, str]) -> str | None:
         cell = f"{features['Person']} {features['Number']}"
         pair = _PRONOUNS.get(cell) or _PRONOUNS.get(f"{cell} {features.get('Gender')}")

@@ -38,6 +38,16 @@ def agree(word: Phrase, offered: Mapping[str, str], controller: Phrase | None) -
     return True
 
 
+def is_share(word: Phrase) -> bool:
+    return word.key in ("beaucoup", "peu", "plupart") or word.key.endswith("%")
+
+
+def agreeing_part(share: Phrase) -> Phrase:
+    """*La plupart des gens sont là*, and *la plupart sont là*."""
+    whole = next((each for each in share.all("nmod", "obl") if each.lemmas("case") == "de"), None)
+    return whole or (Phrase("", "NOUN", "", {"Number": "Plur"}) if share.key == "plupart" else share)
+
+
 def _is_passive(word: Phrase) -> bool:
     return word.features.get("Voice") == "Pass"
 

@@ -71,7 +71,7 @@ def _settle_verbs(clause: Phrase, verbs: list[Phrase]) -> None:
 
 
 def _put_perfect_before_modal(clause: Phrase, verbs: list[Phrase]) -> None:
-    """The perfect is the usual past, so it is that of the modal: *elle a dû partir*, and not *elle doit être partie*."""
+    """The perfect is the usual past, so it is the modal's: *elle a dû partir*, and not *elle doit être partie*."""
     modal, *inner = verbs
     if is_modal(modal) and modal.key != "aller" and inner and inner[0].relation == "aux:tense" and not inner[0].given:
         perfect = inner[0]

@@ -10,7 +10,7 @@ _ARGUMENTS = ("nsubj", "obj", "iobj", "obl")
 
 def complete_negation(clause: Phrase, outer: Phrase) -> None:
     """These take the place of *pas*, and need *ne* as it does. `outer` is the clause's outermost verb."""
-    is_negated = bool(negative_particles(clause))
+    is_negated, is_finite = bool(negative_particles(clause)), outer.features.get("VerbForm") == "Fin"
     words = [each for each in clause.all("advmod") if each.given and each.key == "plus" and is_negated]
     words += [clause] if _is_joined_by_ni(clause) or clause.lemmas("cc") == "ni" else []
     waiting, restricts = [clause], False
@@ -24,7 +24,7 @@ def complete_negation(clause: Phrase, outer: Phrase) -> None:
             word.features["Polarity"] = "Neg"
     for usual in [each for each in clause.all("advmod") if words and each.key == "pas" and not each.given]:
         usual.detach()
-    needs_ne = outer.features.get("VerbForm") == "Fin" or (clause.base != "xcomp" and clause.lemmas("mark") != "sans")
+    needs_ne = is_finite or (clause.leader.base != "xcomp" and clause.lemmas("mark") != "sans")
     if (words or restricts) and needs_ne and not is_negated:
         clause.attach(Phrase("ne", "ADV", "advmod", {"Polarity": "Neg"}))
 
@@ -46,6 +46,6 @@ def repeat_ni(first: Phrase) -> None:
         if not each.first("cc"):  # that of a predicate stands after its copula
             each.attach(Phrase("ni", "CCONJ", "cc:preconj")).tier = 0 if each.first("cop") else -tiers.CONJUNCTION
         for word in each.all("det", "punct"):
-            is_indefinite = word.key == "du" or (word.features.get("Definite") == "Ind" and not word.given)
-            if is_indefinite or (word.tier == -tiers.COMMA and not word.given and each is not first):
+            is_indefinite = word.features.get("Definite") == "Ind"
+            if not word.given and (is_indefinite or (word.tier == -tiers.COMMA and each is not first)):
                 word.detach()

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from unicodedata import normalize
 
 from imsurreal.languages.base import Language, next_spoken
+from imsurreal.languages.fr import agreement
 from imsurreal.languages.fr.clitics import ADVERBIAL, with_clitics_placed
 from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
 from imsurreal.languages.fr.edits import FrenchEdits
@@ -25,8 +26,7 @@ _BEFORE_A_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": 
 _FUSED = frozenset(["le", "les", "lequel", "lesquels", "lesquelles"])  # with *à* and *de*
 _FUSIONS = {"à": ("au", "aux"), "de": ("du", "des")}
 _BEFORE_L_ON = frozenset(["et", "ou", "où", "que", "qui", "quoi", "si", "lorsque", "puisque"])
-_SHARES = frozenset(["beaucoup", "peu", "plupart"])  # *la plupart des gens sont là*
-_STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites"}  # the Lefff lists the slips as well
+_STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites", "inclu": "inclus"}  # slips in the Lefff
 _LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
 
@@ -61,10 +61,7 @@ class French(Language):
         return predicate if is_presented else subject  # *ce sont des amis*
 
     def agreeing_part(self, subject: Phrase) -> Phrase:
-        if subject.key not in _SHARES and not subject.key.endswith("%"):
-            return super().agreeing_part(subject)
-        whole = next((each for each in subject.all("nmod", "obl") if each.lemmas("case") == "de"), None)
-        return whole or (Phrase("", "NOUN", "", {"Number": "Plur"}) if subject.key == "plupart" else subject)
+        return agreement.agreeing_part(subject) if agreement.is_share(subject) else super().agreeing_part(subject)
 
     def reordered(self, draft: Draft) -> tuple[int, ...]:
         return with_clitics_placed(draft)
@@ -98,7 +95,7 @@ class French(Language):
             return False
         if right[0] == "-" and right[1:2].isalpha() and right_word.upos in ("PRON", "PART", "ADV"):
             return False
-        if left == "«" or right == "»" or right == "«" or (left[-1].isalpha() and right[0].isalpha()):
+        if right == "%" or left == "«" or right == "»" or right == "«" or (left[-1].isalpha() and right[0].isalpha()):
             return True
         return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from imsurreal.languages.fr import agreement, lexicon, verbs
 from imsurreal.languages.fr.function_words import add_superlative_article, complete
 from imsurreal.languages.fr.pronouns import lemma_for
-from imsurreal.languages.fr.word_order import ordered
+from imsurreal.languages.fr.word_order import TIMES, ordered
 from imsurreal.languages.sketching import Listed, Nonfinite, Quoting, SketchRules
 from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
@@ -32,6 +32,9 @@ class FrenchSketchRules(SketchRules):
         elif word.upos == "NOUN" and word.first("nummod") and not self.counts_as_one(word.all("nummod")[0].key):
             word.features.setdefault("Number", "Plur")
 
+    def is_ordinary(self, word: Phrase) -> bool:
+        return not (agreement.is_share(word) or word.key in TIMES or word.key in ("rien", "tout"))
+
     def pronoun(self, features: Mapping[str, str]) -> str:
         return lemma_for(features)
 
@@ -51,6 +54,10 @@ class FrenchSketchRules(SketchRules):
         has_clitics = any(each.upos == "PRON" for verb in (clause, first) for each in verb.all("obj", "iobj", "expl"))
         is_alike = verbs.perfect_auxiliary(clause, clause) == verbs.perfect_auxiliary(first, first)
         return not first.first("aux:tense") or first.first("aux:pass") is not None or (is_alike and not has_clitics)
+
+    def is_finite(self, clause: Phrase) -> bool | None:
+        is_marked = clause.leader.lemmas("mark") in ("à", "de", "en", "pour", "sans")
+        return False if is_marked and not clause.first("nsubj", "expl") else None
 
     def nonfinite(self, clause: Phrase, form: str, *, passive: bool) -> Nonfinite | None:
         leader = clause.leader

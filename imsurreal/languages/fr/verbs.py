@@ -10,10 +10,10 @@ _WITH_ETRE = lemmas(
     "retomber retourner revenir sortir survenir tomber venir"
 )
 _BARE_INFINITIVE = lemmas(
-    "adorer affirmer aimer aller avouer compter courir croire daigner déclarer descendre désirer détester devoir "
-    "écouter entendre entrer envoyer espérer estimer faillir faire falloir laisser monter oser paraître partir passer "
-    "penser pouvoir préférer prétendre regarder rentrer rester retourner revenir savoir sembler sentir sortir "
-    "souhaiter valoir venir voir vouloir"
+    "adorer affirmer aimer aller avérer avouer compter courir croire daigner déclarer descendre désirer détester "
+    "devoir écouter entendre entrer envoyer espérer estimer faillir faire falloir laisser monter oser paraître partir "
+    "passer penser pouvoir préférer prétendre regarder rentrer rester retourner revenir savoir sembler sentir sortir "
+    "souhaiter trouver valoir venir voir vouloir"
 )
 _WITH_A = lemmas(
     "aider amener amuser apprendre apprêter apte arriver aspirer attendre autoriser avoir chercher commencer condamner "

@@ -15,8 +15,10 @@ _BEFORE_THE_NOUN = lemmas(
     "vaste vieux vilain vrai"
 )
 # *La semaine prochaine*, but *le prochain train*.
-_TIMES = lemmas("an année automne été hiver mois nuit printemps semaine siècle week-end")
-_DAYS = lemmas("lundi mardi mercredi jeudi vendredi samedi dimanche")
+TIMES = lemmas(
+    "an année automne été hiver mois nuit printemps semaine siècle week-end "
+    "lundi mardi mercredi jeudi vendredi samedi dimanche"
+)
 _SHORT_ADVERBS = lemmas("assez aussi bien fort moins plus si tout très trop")
 # These stand between an auxiliary and its participle: *il a déjà mangé*.
 MEDIAL_ADVERBS = (QUANTITIES - {"combien"}) | lemmas(
@@ -54,7 +56,7 @@ def precedes_noun(adjective: Phrase) -> bool:
     noun = adjective.head
     if adjective.side:
         return adjective.side < 0
-    if noun and adjective.key in ("dernier", "prochain") and noun.key in _TIMES | _DAYS:
+    if noun and adjective.key in ("dernier", "prochain") and noun.key in TIMES:
         return False
     for each in (adjective, *adjective.all("conj")):
         is_ordinal = each.lemma[0].isdigit() and not each.pinned
