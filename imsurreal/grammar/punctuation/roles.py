@@ -8,6 +8,7 @@ from functools import lru_cache
 from imsurreal.syntax.word import Word
 
 BRACKETS = dict(zip("([{«“（「『《【", ")]}»”）」』》】"))
+COMMAS = frozenset(",，、،")
 ESCAPED_QUOTE = "&quot;"  # some treebanks have this for a lemma
 STRAIGHT_QUOTES = ('"', "''", "'", ESCAPED_QUOTE)
 _PAIRED = frozenset([*BRACKETS, *BRACKETS.values(), *STRAIGHT_QUOTES])

@@ -6,7 +6,7 @@ Nothing here is true of one language: these are the points on which UD's treeban
 import random
 from collections.abc import Sequence
 
-from imsurreal.stages.order.punctuation.marks import COMMAS
+from imsurreal.grammar.punctuation.roles import COMMAS
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.marks import with_marks
 from imsurreal.syntax.tree import Tree, build_tree

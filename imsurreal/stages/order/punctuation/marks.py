@@ -6,12 +6,11 @@ from functools import lru_cache
 from itertools import combinations, groupby
 
 from imsurreal.grammar.counts import Evidence
-from imsurreal.grammar.punctuation.roles import BRACKETS, STRAIGHT_QUOTES, Role, roles
+from imsurreal.grammar.punctuation.roles import BRACKETS, COMMAS, STRAIGHT_QUOTES, Role, roles
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import ADDED
 
-COMMAS = frozenset(",，、،")
 KINDS = 50  # of marks: see `mark_kinds`
 
 _OPENERS = {closing: opening for opening, closing in BRACKETS.items()}
