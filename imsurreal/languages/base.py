@@ -1,13 +1,13 @@
 """The questions that stages ask about a language, with the answers that suit most."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
 from imsurreal.languages.edits import EditRules
 from imsurreal.languages.proofreading import Proofreader
 from imsurreal.languages.sketching import SketchRules
-from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.draft import Draft, Token
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.spelling import shared_length
 from imsurreal.syntax.tree import Tree
@@ -27,6 +27,7 @@ class Language:
     # Ten lemmas, with spaces between, that are common in any text and that tell the language from its kin.
     commonest_lemmas: ClassVar[str] = ""
     morpheme_separator: ClassVar[str] = ""  # in a lemma, and not in its form
+    overrules_moses: ClassVar[bool] = False  # whether `space_between` holds in a model that has no spacing too
     negation: ClassVar[Word | None] = None  # the word that says `Polarity=Neg`, if one word does
     negative_lemmas: ClassVar[frozenset[str]] = frozenset()  # the words that say so by themselves
     perfect_auxiliaries: ClassVar[frozenset[str]] = frozenset()  # after these, a participle ignores the subject
@@ -87,6 +88,10 @@ class Language:
 
     def regular_form(self, word: Word) -> str | None:
         """A name, an acronym or a code with the ending that its features ask for, if it takes one by rule."""
+        return None
+
+    def ruled_form(self, word: Word) -> str | None:
+        """In lower case, a form that rules give from the lemma and features alone, whatever the treebank has."""
         return None
 
     def convert_spacy_parse(self, sentence: Sequence[Phrase]) -> None:
@@ -159,6 +164,10 @@ class Language:
     def joined(self, *forms: str) -> str | None:
         """The token that these words in lower case make, if a rule spells it."""
         return None
+
+    def required_tokens(self, draft: Draft) -> Iterable[Token]:
+        """In lower case, the multiword tokens that the tree calls for, whatever the treebank would make of them."""
+        return ()
 
 
 def next_spoken(forms: Sequence[str], place: int) -> str:

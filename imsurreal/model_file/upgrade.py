@@ -16,11 +16,19 @@ _LATER_TABLES: dict[str, dict[str, Any]] = {
     **dict.fromkeys(["tsp", "tsp-sketch", "tsp-full", "tsp2"], _OF_AN_ORDERER | {"rules": {}}),
     **dict.fromkeys(["lin", "lin-full"], _OF_AN_ORDERER),
     "expand": {"listed": {}},
+    "con": {"habits": {}, "sandhi": {}},
     "case": {"opens_with_capital": False, "signs": None},
     "space": {"habits": {}, "usual": {"kinds": {}, "left": [], "right": []}},
 }
 # The same for `inf`, where it chooses among whole words. An older one has no embeddings for these kinds of cues.
-_OF_WHOLE_WORDS = {"neighbours": False, "controllers": False, "determiners": False, "word_list": ""}
+_OF_WHOLE_WORDS: dict[str, Any] = {
+    **dict.fromkeys(["neighbours", "controllers", "determiners", "derives"], False),
+    "word_list": "",
+    "sandhi": {},
+    "loose": [],
+    "hosts": [],
+    "mutations": {},
+}
 
 
 def upgrade(description: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ from imsurreal.languages.moses import moses_spaces
 from imsurreal.realizer.language_model.judge import OPTIONS, LanguageModelJudge
 from imsurreal.stages.base import Part, Stage
 from imsurreal.stages.surface.capitals import with_pinned_capitals
-from imsurreal.stages.surface.gaps import with_numbers_apart
+from imsurreal.stages.surface.gaps import ruled_spaces, with_numbers_apart
 from imsurreal.stages.wording import Offer, Rewriter
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft
@@ -92,7 +92,11 @@ def _unchanged(draft: Draft, count: int) -> Decisions:
 
 
 def _by_moses(language: str | None, draft: Draft, count: int) -> Decisions:
-    spaces = moses_spaces(draft.tokens, language) if draft.spaces is None else draft.spaces
+    if draft.spaces is not None:
+        return Decisions.settled(draft)
+    spaces, rules = moses_spaces(draft.tokens, language), language_rules(language)
+    if rules.overrules_moses:
+        spaces = tuple(own if ruled is None else ruled for own, ruled in zip(spaces, ruled_spaces(draft, rules)))
     return Decisions.settled(replace(draft, spaces=spaces))
 
 

@@ -7,10 +7,12 @@ from itertools import pairwise
 
 from imsurreal.languages.base import Language
 from imsurreal.stages.base import Part
+from imsurreal.stages.sandhi import has_joint
 from imsurreal.stages.surface.capitals import Change, opening_token, recased, styled_like, with_capital
 from imsurreal.syntax.decisions import Decisions
 from imsurreal.syntax.draft import Draft, Token
 from imsurreal.syntax.pins import Wording
+from imsurreal.syntax.word import Word
 
 Offer = Callable[[Draft, int], Decisions]
 
@@ -73,7 +75,7 @@ class Rewriter:
         changed = [self._is_changed(forms, place) for place in range(len(forms))]
         before_change = [gap or _next_is_changed(forms, changed, place) for place, gap in enumerate(self._new_gaps)]
         for place, word in enumerate(self._order):
-            if before_change[place] and language.hangs_on_next(words[word]):
+            if before_change[place] and self._hangs_on_next(words[word], forms[place], ours[place]):
                 forms[place] = ours[place]
         respelled = language.respelled(self._draft, words, list(forms))
         for place, kept in enumerate(self._kept):
@@ -84,6 +86,12 @@ class Rewriter:
             if changed[place] or before_change[place] or after_change:
                 forms[place] = respelled[place] if kept is None else styled_like(kept, respelled[place], language)
         return replace(inflected, forms=tuple(forms))
+
+    def _hangs_on_next(self, word: Word, old: str, new: str) -> bool:
+        """Where the treebank teaches the spellings of small words, it also tells whether any other is elided."""
+        old, new, hangs = self._language.fold(old), self._language.fold(new), self._language.hangs_on_next
+        is_elision = has_joint(old) != has_joint(new) and _is_same_word(old, new)
+        return hangs(word._replace(upos="DET") if is_elision else word)
 
     def _old_tokens(self, forms: Sequence[str]) -> list[Token]:
         """The multiword tokens whose words are still side by side, and as they were."""

@@ -4,9 +4,15 @@ import random
 from unicodedata import normalize
 
 import pytest
+from support import conllu, sentences
 
+import imsurreal
 from imsurreal.languages import language_rules
 from imsurreal.languages.ko.joints import spellings
+from imsurreal.syntax.domains import combine
+from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.tree import build_tree
+from imsurreal.syntax.word import Word
 
 CASES = """
     학교+에서 학교에서; 가+았+다 갔다; 먹+었+다 먹었다; 공부+하+었+다 공부했다 공부하였다; 오+아서 와서;
@@ -38,3 +44,42 @@ def test_the_rules_leave_alone_what_is_not_spelt_out():
     rules = language_rules("ko")
     assert rules.spellings("c++", "NOUN") == rules.spellings(rules.fold("먹다"), "VERB") == []
     assert rules.spellings(rules.fold("가+았+다"), "VERB") == [normalize("NFD", "갔다")]
+
+
+@pytest.mark.parametrize(
+    ("lemma", "xpos", "form"),
+    [
+        ("바다+은", "ncn+jxt", "바다는"),
+        ("산+가", "_", "산이"),
+        ("서울+으로+는", "nq+jca+jxt", "서울로는"),
+        ("책+나", "NNG+JX", "책이나"),
+        ("3+를", "nnc+jco", "3을"),
+        ("2+으로", "nnc+jca", "2로"),
+        ("PC+을", "f+jco", "PC를"),
+        ("바다+이+다", "ncn+jp+ef", None),
+        ("먹+는", "pvg+etm", None),
+        ("Google+을", "f+jco", None),
+    ],
+)
+def test_a_particle_follows_the_sound_before_it(lemma, xpos, form):
+    tree, order = build_tree([Word(lemma, "NOUN", xpos)], [-1])
+    assert language_rules("ko").respelled(Draft(tree, tuple(order)), tree.words, ["-"]) == [form or "-"]
+
+
+def test_a_date_runs_from_the_year_down_with_each_numeral_on_its_counter():
+    rows = """
+        1 _ 2031 NUM nno _ 2 nummod
+        2 _ 년 NOUN nbu _ 4 compound
+        3 _ 4 NUM nno _ 4 nummod
+        4 _ 월 NOUN nbu _ 6 compound
+        5 _ 9 NUM nno _ 6 nummod
+        6 _ 일+에 ADV nbu+jca _ 7 obl
+        7 _ 오+았+다 VERB pvg+ep+ef _ 0 root
+    """
+    [sentence], rng = sentences(conllu(rows)), random.Random(1)
+    assert imsurreal.load("ko").realize(sentence, keep="nothing").text == "2031년 4월 9일에 왔다"
+    tree = sentence.tree
+    for _ in range(30):
+        domains = {head: rng.sample([head, *below], len(below) + 1) for head, below in enumerate(tree.dependents)}
+        draft = Draft(tree, language_rules("ko").reordered(Draft(tree, combine(tree, domains))))
+        assert "2031 년 4 월 9 일+에" in " ".join(draft.lemmas)

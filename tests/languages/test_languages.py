@@ -89,6 +89,9 @@ def test_french(words, forms, expected):
         ("食べる/VERB/0/root らしい/AUX/1/aux", "食べ らしい", "食べる らしい"),
         ("食べる/VERB/0/root ます/AUX/1/aux", "食べ ます", "食べ ます"),
         ("食べる/VERB/0/root た/AUX/1/aux だけ/ADP/1/case", "食べ た だけ", "食べ た だけ"),
+        ("高い/ADJ/2/advcl ない/ADJ/0/root", "高く 無い", "高く ない"),
+        ("金/NOUN/3/nsubj が/ADP/1/case ない/ADJ/0/root", "金 が 無い", "金 が 無い"),
+        ("読む/VERB/0/root て/SCONJ/1/mark くださる/VERB/2/fixed", "読ん で 下さい", "読ん で ください"),
     ],
 )
 def test_japanese(words, forms, expected):

@@ -74,6 +74,11 @@ def _syllable(character: str) -> _Syllable | None:
     return _Syllable(_ONSETS[onset], _VOWELS[vowel], _CODAS[coda])
 
 
+def final_consonant(character: str) -> str | None:
+    """Empty in an open syllable, and None in any other character."""
+    return syllable.coda if (syllable := _syllable(character)) else None
+
+
 def spellings(morphemes: list[str]) -> list[str]:
     """No morpheme may be empty."""
     found = morphemes[:1]

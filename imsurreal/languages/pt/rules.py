@@ -1,8 +1,11 @@
-"""Portuguese contractions that are too rare for a treebank to show them all."""
+"""Portuguese contractions and verb forms that are too rare for a treebank to show them all."""
 
 import re
+from collections.abc import Iterable, Sequence
 
+from imsurreal.languages.pt import clitics, verbs
 from imsurreal.languages.romance import Romance
+from imsurreal.syntax.draft import Draft, Token
 from imsurreal.syntax.word import Word
 
 _DEMONSTRATIVE = re.compile(r"(est|ess|aquel)[ea]s?|isto|isso|aquilo")
@@ -11,6 +14,18 @@ _STUMPS = {"de": "d", "em": "n"}
 
 class Portuguese(Romance):
     commonest_lemmas = "o em um com não ter mais fazer dizer ele"
+
+    def ruled_form(self, word: Word) -> str | None:
+        return verbs.ruled_form(word)
+
+    def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
+        for place, spelling in clitics.spellings(draft, forms).items():
+            if spelling != forms[place].lower() and not draft.tree.pins.fixes_form(draft.sequence[place]):
+                forms[place] = self.cased_like(forms[place], spelling)
+        return forms
+
+    def required_tokens(self, draft: Draft) -> Iterable[Token]:
+        return clitics.tokens(draft)
 
     def joins(self, left: str, right: str, right_word: Word) -> bool | None:
         return True if right_word.upos in ("DET", "PRON") and self.joined(left.lower(), right.lower()) else None

@@ -17,6 +17,8 @@ from imsurreal.scoring.bleu import corpus_bleu
 from imsurreal.settings import Settings
 from imsurreal.stages import merging
 from imsurreal.stages.base import Part, Tables, Treebanks
+from imsurreal.stages.contract.habits import JoiningHabits, habit_tables
+from imsurreal.stages.sandhi import neighbours
 from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.content import has_digit, is_data
 from imsurreal.syntax.draft import Draft, Reference, Token
@@ -60,7 +62,7 @@ def _may_join(draft: Draft, places: range, spelling: str) -> bool:
 
 class Contraction(Tagger):
     supplies = frozenset({Part.CONTRACTIONS})
-    merges: ClassVar = {"groups": merging.updated}
+    merges: ClassVar = {"groups": merging.updated, "habits": merging.tallied, "sandhi": merging.tallied}
     labels = 3
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
@@ -68,6 +70,7 @@ class Contraction(Tagger):
         self._known: dict[str, list[str]] = tables["groups"]
         self._beginnings = {group.partition(" ")[0] for group in self._known} if tables["closed"] else None
         self._language = language_rules(settings.language)
+        self._habits = JoiningHabits(tables, self._language)
 
     def _build(self, weights: Weights, tables: Tables) -> None:
         super()._build(weights, tables)
@@ -109,6 +112,7 @@ class Contraction(Tagger):
         # If new groups are very rare, only known first words need a look.
         closed = not _OPEN_ENDED.shows(sum(forms.total() == 1 for forms in spellings.values()), pairs.total())
         tables = super().build_tables(treebanks, settings) | spelling_tables(pairs, settings)
+        tables |= habit_tables([each.gold for each in treebanks[0]] if settings.tidy else [], language)
         return tables | {"groups": groups if settings.lexicon else {}, "closed": closed and settings.lexicon}
 
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
@@ -132,33 +136,48 @@ class Contraction(Tagger):
             words = self.encoder(Draft(draft.tree, draft.order, draft.forms), None)
             tags = self._tidy_tags(draft, self._tags(words)) if self.settings.tidy else self._tags(words)
             groups = {(start, end): letters(" ".join(forms[start:end])) for start, end in find_groups(tags)}
-            known = {group: self._spellings(source) for group, source in groups.items()}
+            known = {group: self._spellings(draft, *group, source) for group, source in groups.items()}
             spellings = {group: attested[0] for group, attested in known.items() if len(attested) == 1}
             if self._beginnings is not None:
                 groups = {group: source for group, source in groups.items() if known[group]}
             if asked := [group for group in groups if group not in spellings and len(groups[group]) <= LONGEST_GROUP]:
                 contexts = self._contexts(words, asked)
                 spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
-                spellings.update(zip(asked, spelt))
+                pairs = zip(asked, spelt)
+                spellings |= {g: form for g, form in pairs if known[g] or self._is_plausible(groups[g], form)}
             for (start, end), spelling in sorted(spellings.items()):
                 if spelling.strip() and _may_join(draft, range(start, end), spelling):
                     form = self._language.cased_like(forms[start], "".join(spelling.split()), by_letter=True)
                     tokens.append(Token(start, end, form))
-        return Draft(draft.tree, draft.order, draft.forms, tuple(tokens))
+        for start, end, spelling in self._language.required_tokens(draft) if self.settings.tidy else ():
+            if _may_join(draft, range(start, end), spelling):
+                tokens = [token for token in tokens if token.end <= start or end <= token.start]
+                tokens.append(Token(start, end, self._language.cased_like(forms[start], spelling, by_letter=True)))
+        return Draft(draft.tree, draft.order, draft.forms, tuple(sorted(tokens)))
 
-    def _spellings(self, source: str) -> list[str]:
-        """A group's attested spellings, or else the language's."""
-        if source not in self._known and self.settings.tidy and (form := self._language.joined(*source.split())):
-            return [form]
-        return self._known.get(source, [])
+    def _spellings(self, draft: Draft, start: int, end: int, source: str) -> list[str]:
+        """A group's attested spellings, or else the language's, or else that of groups like it."""
+        if source in self._known or not self.settings.tidy:
+            return self._habits.fitting(source, self._known.get(source, []), neighbours(draft.words, start, end))
+        form = self._language.joined(*source.split()) or self._habits.glued(draft, start, end)
+        return [form] if form else []
+
+    def _is_plausible(self, source: str, spelling: str) -> bool:
+        """Whether the network's spelling of a new group ends as its last word does. If not, the words stay apart."""
+        return not self.settings.tidy or spelling.endswith(source.split()[-1][1:] or source[-1])
 
     def _tidy_tags(self, draft: Draft, tags: list[int]) -> list[int]:
-        """The network's tags, overruled wherever the language knows whether two words join."""
+        """The network's tags, overruled wherever the language or the counts know whether two words join."""
         forms = draft.words
         for place, number in enumerate(draft.sequence[1:], 1):
             joins = self._language.joins(forms[place - 1], forms[place], draft.tree.words[number])
             if joins:
                 tags[place - 1 : place + 1] = BEGIN, INSIDE
+                continue
+            joins = self._habits.joins(draft, place) if joins is None else joins
+            if joins:
+                is_open = place > 1 and tags[place - 1] == INSIDE and tags[place - 2] != OUTSIDE
+                tags[place - 1 : place + 1] = INSIDE if is_open else BEGIN, INSIDE
             elif joins is not None and tags[place] == INSIDE:
                 tags[place] = OUTSIDE
         return tags

@@ -20,6 +20,7 @@ from imsurreal.stages.tagger import Tagger
 from imsurreal.syntax.draft import Draft, Reference
 
 _HABIT = Evidence(0.85, uses=5)  # of a treebank's uses of a mark that are spaced alike, for all to be spaced so
+_RECORDED = Evidence(0.05)  # of the sentences, those in which two tokens touch
 _SAME_ON_BOTH_SIDES = frozenset(["-", "--", "–", "—", "/"])
 _CLINGING = (Role.PAUSE, Role.STOP, Role.CLOSING)
 
@@ -67,8 +68,9 @@ class Spacing(Tagger):
 
     @classmethod
     def is_needed(cls, train: Sequence[Reference], dev: Sequence[Reference]) -> bool:
-        """A treebank that has a space after every token does not record spacing."""
-        return super().is_needed(train, dev) and not all(all((each.gold.spaces or ())[:-1]) for each in train)
+        """A treebank that has a space after every token, but for a few slips, does not record spacing."""
+        tight = [not all((each.gold.spaces or ())[:-1]) for each in train if each.gold.spaces is not None]
+        return super().is_needed(train, dev) and _RECORDED.shows(sum(tight), len(tight))
 
     @classmethod
     def given(cls, reference: Reference) -> Draft:

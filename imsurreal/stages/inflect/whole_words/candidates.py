@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import mul
 from typing import Any, NamedTuple
 
 from imsurreal.grammar.counts import Evidence
 from imsurreal.languages.base import Language
 from imsurreal.stages.inflect.whole_words import cues
 from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, FOREIGN, NAME, NUMBER, SIGN, WORD, Analogy, Guess
+from imsurreal.stages.inflect.whole_words.derivation import Chances, Derivation
 from imsurreal.stages.inflect.whole_words.endings import apply_script
 from imsurreal.stages.inflect.whole_words.letters import Letters
 from imsurreal.stages.inflect.whole_words.paradigms import NO_SLIP, Entry, Paradigms
@@ -28,6 +30,7 @@ _IRREGULAR, _REGULAR = 0.03, 0.5  # a form's chance by analogy
 _SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
 OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
 _LEAST_CHANCE = 0.05
+_STRANGENESS = (2.0, 0.5)  # in log-probability, for a run of two letters, or of three, that no known word has
 _COPY_VOTES = 1.5  # in a tag that never changes its lemma, the lemma's own votes; one use of another form is a slip
 
 
@@ -86,6 +89,7 @@ class CandidateFinder:
         self._separator, self._spellings = language.morpheme_separator, language.spellings
         self._analogy = Analogy(tables["analogy"], self.paradigms.tags, self._separator)
         self._reads_neighbours = tables["neighbours"]  # only then can the chooser tell so many forms apart
+        self._derivation = Derivation(self.paradigms, self._analogy) if tables["derives"] else None
         self._letters = Letters(tables["letters"])
         self._listed_words: str = tables["word_list"]
 
@@ -166,7 +170,7 @@ class CandidateFinder:
             return own
         entries = self.paradigms.entries(query.lemma)
         votes, guesses = self.paradigms.votes(query.tag, entries), self._analogy.guesses(*query, ())
-        return self._described(query, entries, forms, votes, guesses, "", usual=[])
+        return self._described(query, entries, forms, votes, guesses, {}, "", usual=[])
 
     def _is_settled(self, query: Query, form: str) -> bool:
         """Whether the one known form that fits needs no votes. Most words are of this kind."""
@@ -206,17 +210,20 @@ class CandidateFinder:
         extra_forms: Sequence[str] = (),
     ) -> Candidates:
         lemma, tag, shape = query
-        votes = self.paradigms.votes(tag, entries)
+        votes, derived = self.paradigms.votes(tag, entries), Chances()
         if ruled := self._spellings(lemma, upos_of(tag)):
             forms, votes = _among_ruled(ruled, votes)
             guesses = self._analogy.guesses(lemma, tag, shape, without) if len(forms) > 1 else {}
             forms += extra_forms if len(forms) > 1 else ()
         else:
             forms, votes, guesses = self._by_analogy(query, entries, votes, without, extra_forms)
+            if self._derivation and guesses and not votes and shape == WORD:
+                derived = self._derivation.chances(*query, entries, guesses, without)
+                forms += derived
         forms = list(dict.fromkeys(forms))
         if len(forms) == 1:
             return Candidates(forms)
-        return self._described(query, entries, forms, votes, guesses, hidden, usual=ruled[:1])
+        return self._described(query, entries, forms, votes, guesses, derived, hidden, usual=ruled[:1])
 
     def _by_analogy(
         self,
@@ -258,6 +265,7 @@ class CandidateFinder:
         forms: list[str],
         votes: Counter[str],
         guesses: dict[str, Guess],
+        derived: Chances,
         hidden: str,
         usual: list[str],
     ) -> Candidates:
@@ -265,6 +273,7 @@ class CandidateFinder:
         lemma, tag, shape = query
         known_forms = list(dict.fromkeys(entry.form for entry in entries))
         relatives = [find_script(lemma, form, self._separator) for form in known_forms[:_MOST_KNOWN] if form != lemma]
+        strange = {form: self._letters.strange_runs(lemma, form, hidden) for form in forms}
         form_cues = [
             [
                 *cues.script_cues(find_script(lemma, form, self._separator)),
@@ -272,14 +281,17 @@ class CandidateFinder:
                 *cues.vote_cues(form, votes),
                 *self._known_cues(tag, form, entries),
                 cues.stem_cue(lemma, form, known_forms),
-                *cues.letter_cues(*self._letters.strange_runs(lemma, form, hidden)),
+                *cues.letter_cues(*strange[form]),
                 cues.listed_cue(form in self._word_list or form in usual),
+                *(cues.derived_cues(form, derived) if self._derivation else ()),
             ]
             for form in forms
         ]
         chances = {form: count / votes.total() for form, count in votes.items()}
-        chances = chances or {form: guess.chance for form, guess in guesses.items()}
+        chances = chances or derived or {form: guess.chance for form, guess in guesses.items()}
         priors = [math.log(chances.get(form, 0) + _LEAST_CHANCE) for form in forms]
+        if derived:
+            priors = [prior - sum(map(mul, _STRANGENESS, strange[form])) for prior, form in zip(priors, forms)]
         return Candidates(forms, cues.word_cues(lemma, tag, shape, relatives), form_cues, priors)
 
     def _is_inflected(self, lemma: str, tag: Tag, shape: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
+from imsurreal.languages.scripts import VOWELS
 from imsurreal.stages.inflect.whole_words.analogy import LONGEST_ENDING, Guess
 from imsurreal.stages.inflect.whole_words.endings import longest_shared
 from imsurreal.stages.inflect.whole_words.letters import LENGTHS
@@ -13,10 +14,9 @@ from imsurreal.stages.inflect.whole_words.tags import Tag
 
 _MOST_FEATURES = 9
 _MOST_RELATIVES = 3  # other forms of the lemma, whose scripts tell its class
-_VOWELS = frozenset("aeiouyıøæœаеиоуыэюяієαεηιουω")
 _MOST_RUNS = 3
 _STEPS = 12  # of a figure that is given to the chooser in steps
-_FIGURES = ("chance", "ending", "lemmas", "votes", "share", "uses", "alike", "conflicts", "stem", "listed")
+_FIGURES = ("chance", "ending", "lemmas", "votes", "share", "uses", "alike", "conflicts", "stem", "listed", "derived")
 
 
 def figure_cues() -> Iterator[str]:
@@ -40,7 +40,7 @@ def _padded(cues: list[str], size: int) -> list[str]:
 
 def word_cues(lemma: str, tag: Tag, shape: str, relatives: Sequence[Script]) -> list[str]:
     text = normalize("NFC", lemma)
-    vowels = [letter for letter in text if normalize("NFD", letter)[0] in _VOWELS]
+    vowels = [letter for letter in text if normalize("NFD", letter)[0] in VOWELS]
     skeleton = "".join("v" if letter in vowels else "c" for letter in text[-4:])
     cues = [f"end={text[-length:]}" if len(text) >= length else "" for length in range(1, 5)]
     cues += [f"start={text[:2]}", f"before={text[-2:-1]}", f"skeleton={skeleton}", f"shape={shape}"]
@@ -63,8 +63,16 @@ def script_cues(script: Script) -> list[str]:
 def guess_cues(guess: Guess | None) -> list[str]:
     if guess is None:
         return ["", "", ""]
-    chance = _step("chance", 1.5 * math.log(guess.chance / max(1e-6, 1 - guess.chance)))
+    chance = _odds("chance", guess.chance)
     return [chance, _step("ending", min(guess.ending, LONGEST_ENDING)), _step("lemmas", math.log2(1 + guess.lemmas))]
+
+
+def derived_cues(form: str, derived: Mapping[str, float]) -> list[str]:
+    return [_odds("derived", derived.get(form, 0.0)) if derived else ""]
+
+
+def _odds(name: str, chance: float) -> str:
+    return _step(name, 1.5 * math.log(max(1e-6, chance) / max(1e-6, 1 - chance)))
 
 
 def vote_cues(form: str, votes: Mapping[str, float]) -> list[str]:

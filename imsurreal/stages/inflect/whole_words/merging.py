@@ -10,7 +10,7 @@ from typing import Any
 from imsurreal.stages.inflect.whole_words.paradigms import Entry, Paradigms, paradigm_tables, with_listed
 from imsurreal.stages.inflect.whole_words.scripts import Script, script_from_json
 from imsurreal.stages.inflect.whole_words.tags import Tag
-from imsurreal.stages.merging import Merge, by_key, by_name, extended, filled_in, merged
+from imsurreal.stages.merging import Merge, by_key, by_name, extended, filled_in, merged, tallied
 
 Tables = dict[str, Any]
 
@@ -21,6 +21,7 @@ def merged_tables(old: Tables, new: Tables) -> Tables:
     old, new = (_renumbered(tables, numbers) for tables in (old, new))
     agreement = by_name(clues=filled_in, expected=by_key(extended), implied=filled_in, tags=extended)
     merges: dict[str, Merge] = {"agreement": agreement, "analogy": _analogy, "letters": _letters, "word_list": _words}
+    merges |= {"sandhi": tallied, "mutations": tallied}
     return merged(old, new, merges) | {"paradigms": paradigms}
 
 

@@ -1,6 +1,6 @@
 """The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from imsurreal.formats.dictionary import Dictionary
-from imsurreal.grammar.punctuation.roles import ESCAPED_QUOTE
 from imsurreal.languages import language_rules
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
@@ -24,7 +23,10 @@ from imsurreal.stages.inflect.whole_words.agreement import Agreement
 from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, NUMBER
 from imsurreal.stages.inflect.whole_words.candidates import OPEN_TAG, CandidateFinder, Candidates, Query, shape_of
 from imsurreal.stages.inflect.whole_words.chooser import Choice, Chooser
+from imsurreal.stages.inflect.whole_words.hosts import with_hosts
 from imsurreal.stages.inflect.whole_words.merging import merged_tables
+from imsurreal.stages.inflect.whole_words.mutations import mutate
+from imsurreal.stages.inflect.whole_words.neighbours import Neighbours, Odds
 from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues
 from imsurreal.stages.inflect.whole_words.tables import counted_tables, teaches, with_entries
 from imsurreal.stages.inflect.whole_words.tags import Tag, tag_of
@@ -76,6 +78,8 @@ class WholeWordInflection(InflectionBase):
         self._encoder = ContextEncoder(weights, settings, tables)
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
         self._sentence_cues = SentenceCues(tables)
+        self._neighbours = Neighbours(tables, self._finder.paradigms, self._language)
+        self._mutations, self._hosts = tables["mutations"], tables["hosts"]
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
         self._use = lru_cache(maxsize=200_000)(self._use_of)
         self._lessons = WeakKeyDictionary[Reference, _Lesson]()
@@ -115,6 +119,9 @@ class WholeWordInflection(InflectionBase):
 
         return Misfits(self._finder.paradigms, self._language, self._likeliest)
 
+    def _completed(self, draft: Draft) -> list[Word]:
+        return with_hosts(draft, self._agreement.completed(draft.tree), self._hosts)
+
     def _query(self, word: Word) -> Query:
         lemma = self._language.fold(word.lemma)
         return Query(lemma, self._finder.paradigms.as_known(tag_of(word)), shape_of(word, lemma, self._alphabet))
@@ -124,8 +131,6 @@ class WholeWordInflection(InflectionBase):
         word = Word(lemma, upos, "_", features)
         if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
-        if upos == "PUNCT" and lemma == ESCAPED_QUOTE:
-            return '"'
         query, users_forms = self._query(word), list[str]()
         if self._users:
             if self._finder.paradigms.doubt(query.tag) < OPEN_TAG and (listed := self._users_forms(word, query.tag)):
@@ -135,6 +140,8 @@ class WholeWordInflection(InflectionBase):
                     as_listed[candidates.forms[0]] if len(candidates.forms) == 1 else self._chooser.choice(candidates)
                 )
             users_forms = list(map(self._language.fold, self._users.possible_forms(word)))
+        if ruled := self._language.ruled_form(word):
+            return self._language.cased_like(word.lemma, ruled)
         candidates = self._lawful(word, query, self._finder.find(query, users_forms))
         if len(candidates.forms) == 1 or self._language.spells(word):
             return self._language.cased_like(word.lemma, candidates.forms[0])
@@ -186,7 +193,7 @@ class WholeWordInflection(InflectionBase):
 
     def _lesson(self, reference: Reference) -> _Lesson:
         if (lesson := self._lessons.get(reference)) is None:
-            gold, words = reference.gold, self._agreement.completed(reference.gold.tree)
+            gold, words = reference.gold, self._completed(reference.gold)
             lemmas, tags, _, features, *_ = zip(*map(words.__getitem__, gold.sequence))
             lesson = self._lessons[reference] = _Lesson(list(map(self._use, lemmas, tags, features, gold.words)), {})
         return lesson
@@ -215,13 +222,14 @@ class WholeWordInflection(InflectionBase):
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each word whose form is in doubt."""
-        words = self._agreement.completed(draft.tree)
+        words = self._completed(draft)
         forms, doubts = self._forms(draft, words)
         rankings = [self._ranking(draft, doubt)[:count] for doubt in doubts]
+        odds = {doubt.place: dict(zip(doubt.forms, doubt.scores)) for doubt in doubts}
 
         def inflected(options: Sequence[int]) -> Draft:
             chosen = {each.place: each.forms[ranked[option]] for each, ranked, option in zip(doubts, rankings, options)}
-            return self._inflected(draft, words, forms, chosen)
+            return self._inflected(draft, words, forms, chosen, odds)
 
         pairs = zip(doubts, rankings)
         return Decisions(
@@ -266,10 +274,18 @@ class WholeWordInflection(InflectionBase):
                 doubts.append(_Doubt(place, choice.forms, scores.tolist(), choice.priors))
         return forms, doubts
 
-    def _inflected(self, draft: Draft, words: Sequence[Word], certain: list[str], chosen: dict[int, str]) -> Draft:
+    def _inflected(
+        self, draft: Draft, words: Sequence[Word], certain: list[str], chosen: dict[int, str], odds: Mapping[int, Odds]
+    ) -> Draft:
         forms = list(certain)
         for place, form in chosen.items():
             forms[place] = self._language.cased_like(words[draft.sequence[place]].lemma, form)
+        unmended = list(forms)
+        mutate(self._mutations, draft, forms, self._language)
+        self._neighbours.mend(draft, words, forms, odds)
+        for place, form in enumerate(unmended) if self._users else ():  # the user's own entries stand
+            if form != forms[place] and self._users and form in self._users.best_forms(words[draft.sequence[place]]):
+                forms[place] = form
         if draft.tree.pins.capitals:  # *an MP*, though its lemma is *mp*
             for place, form in pinned_capitals(Draft(draft.tree, draft.order, tuple(forms)), self._language).items():
                 forms[place] = form

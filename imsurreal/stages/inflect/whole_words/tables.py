@@ -1,7 +1,7 @@
 """All that the stage counts in its treebanks and dictionaries before it trains."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -18,12 +18,15 @@ from imsurreal.stages.inflect.whole_words.agreement import Agreement, agreement_
 from imsurreal.stages.inflect.whole_words.analogy import analogy_tables
 from imsurreal.stages.inflect.whole_words.candidates import shape_of
 from imsurreal.stages.inflect.whole_words.chooser import cue_vocabulary
+from imsurreal.stages.inflect.whole_words.hosts import host_kinds, with_hosts
 from imsurreal.stages.inflect.whole_words.letters import letter_tables
+from imsurreal.stages.inflect.whole_words.mutations import mutation_table
+from imsurreal.stages.inflect.whole_words.neighbours import neighbour_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
 from imsurreal.stages.inflect.whole_words.scripts import find_script
 from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, needed_kinds
 from imsurreal.stages.inflect.whole_words.tags import SLIPS, Tag, make_tag, tag_of
-from imsurreal.syntax.draft import Reference
+from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.word import Word
 from imsurreal.system.spool import joined, mapped
 
@@ -39,7 +42,13 @@ def counted_tables(treebanks: Treebanks, settings: Settings, tables: Tables) -> 
     language = language_rules(settings.language)
     tables["agreement"] = agreement_tables((each.gold.tree for each in treebanks[0]), language)
     agreement = Agreement(tables["agreement"], language)
-    own, others = (_count_uses(references, agreement, language) for references in (treebanks[0], joined(treebanks[1:])))
+    followed = mapped(lambda each: each.gold, treebanks[0])  # spelling is a habit of the treebank
+    tables["hosts"] = host_kinds(followed)
+
+    def completed(gold: Draft) -> list[Word]:
+        return with_hosts(gold, agreement.completed(gold.tree), tables["hosts"])
+
+    own, others = (_count_uses(references, completed, language) for references in (treebanks[0], joined(treebanks[1:])))
     endings = Counter(language.fold(lemma)[-1] for lemma in {word.lemma for word, _ in own})
     alphabet = {letter for letter, count in endings.items() if _NATIVE_LETTER.shows(count, count)}
     alphabet |= {letter for word, _ in own if word.upos in ("NOUN", "VERB") for letter in language.fold(word.lemma)}
@@ -69,7 +78,9 @@ def counted_tables(treebanks: Treebanks, settings: Settings, tables: Tables) -> 
         cues.script_cues(script) * min(2, 1 + count // 4) for (*_, script), count in zip(scripts, counts.values())
     )
     tables["form_cues"] = [*cue_vocabulary(chain.from_iterable(of_forms)), *cues.figure_cues()]
-    return tables | {"word_list": ""}
+    tables |= neighbour_tables(((gold, completed(gold)) for gold in followed), language)
+    tables["mutations"] = mutation_table(followed, language)
+    return tables | {"word_list": "", "derives": not separator}
 
 
 def with_entries(tables: Tables, dictionary: Dictionary, language: Language) -> Tables:
@@ -79,6 +90,8 @@ def with_entries(tables: Tables, dictionary: Dictionary, language: Language) -> 
     tags = {"|".join(tag) for _, tag, _ in listed}
     cells = [f"cell={number}" for number, (tag, _) in enumerate(paradigms["tags"]) if tag in tags]
     words = "\n".join(sorted(set(map(fold, dictionary.words))))
+    # A dictionary that knows more lemmas than the treebank leaves few forms to be derived.
+    tables = tables | {"derives": tables["derives"] and len(paradigms["listed"]) < len(paradigms["attested"])}
     return tables | {"paradigms": paradigms, "word_list": words, "form_cues": tables["form_cues"] + cells}
 
 
@@ -88,11 +101,13 @@ def _bare(word: Word) -> Word:
     return Word(word.lemma, word.upos, "_", word.features)
 
 
-def _count_uses(references: Sequence[Reference], agreement: Agreement, language: Language) -> Counter[tuple[Word, str]]:
+def _count_uses(
+    references: Sequence[Reference], completed: Callable[[Draft], list[Word]], language: Language
+) -> Counter[tuple[Word, str]]:
     """How often each word has each form. A sentence in two releases counts once for each way it is annotated."""
     uses, seen = Counter[tuple[Word, str]](), set[int]()
     for reference in references:
-        gold, words = reference.gold, agreement.completed(reference.gold.tree)
+        gold, words = reference.gold, completed(reference.gold)
         text = "".join(gold.words)
         for place, (number, form) in enumerate(zip(gold.sequence, gold.words)):
             if teaches(words[number]):
