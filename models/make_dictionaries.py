@@ -13,18 +13,18 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wordfreq import iter_wordlist, word_frequency
+from wordfreq import word_frequency
 
+from imsurreal.formats.word_list import commonest_words
 from imsurreal.syntax.spelling import shared_length
 
 Row = tuple[str, str, str, str]  # lemma, form, features, UPOS
 Forms = dict[tuple[str, str], list[str]]  # by lemma and Penn tag
 
-_LISTED_WORDS = 150_000
 _FINITE = "Mood=Ind|Tense={}|VerbForm=Fin"
 # By Penn tag: the part of speech, and the features that a form is listed under.
 _ENGLISH_TAGS = {
@@ -146,11 +146,6 @@ def french(packages: Path) -> Iterator[Row]:
             yield row
 
 
-def word_list(language: str) -> list[str]:
-    """The commonest words. Further down, slips and names would vouch for wrong forms."""
-    return sorted(islice(filter(str.isalpha, iter_wordlist(language)), _LISTED_WORDS))
-
-
 # By file name: what gives its rows, and the packages whose data files that reads. They are unpacked, and never run.
 _TABLES = {
     "en.tsv": (english, ["pyrealb==3.3.1", "lemminflect==0.2.3"]),
@@ -172,7 +167,7 @@ def main() -> None:
     output = parser.parse_args().output
     if output.name not in _TABLES and output.suffix != ".txt":
         parser.error(f"there is no dictionary {output.name}")
-    lines = table(output.name) if output.name in _TABLES else word_list(output.stem)
+    lines = table(output.name) if output.name in _TABLES else commonest_words(output.stem)
     output.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 

@@ -31,6 +31,7 @@ from imsurreal.training.extra import ExtraData
 from imsurreal.training.loop import Progress, StageJob, train_stage
 from imsurreal.training.readers import check_read
 from imsurreal.training.recipes import Changes, Recipe, check_changes, check_choices, find_recipe, in_pipeline_order
+from imsurreal.training.report import report_lines, sample_of
 from imsurreal.training.tasks import check_pipeline, needed_tasks
 from imsurreal.version import VERSION
 
@@ -170,7 +171,7 @@ def train(
             model = model_of([checkpoint.stages[0] for checkpoint in trained.values()])
             if not as_part:
                 is_on_trial = not (asked or earlier) and chosen.on_trial in trained
-                model = _score(model, data, chosen.on_trial if is_on_trial else None)
+                model = _score(model, data, chosen.on_trial if is_on_trial else None, has_extra=bool(extra))
             save_model(model, model_file)
         except BaseException:
             best = [checkpoint.stages[0] for job in stage_jobs if (checkpoint := job.load_checkpoint())]
@@ -260,29 +261,44 @@ def _dev_bleu(model: Model, dev: Sequence[Reference]) -> float:
     return corpus_bleu([" ".join(gold.lemmas) for gold in golds], [" ".join(draft.lemmas) for draft in drafts])
 
 
-def _realized(realizer: "Realizer", reference: Reference) -> Draft:
+def _realized(realizer: "Realizer", reference: Reference, *, spaced: bool = False) -> Draft:
     if realizer.expansion is None:
-        return realizer.realize(reference.tree, spaced=False)
+        return realizer.realize(reference.tree, spaced=spaced)
     try:
-        return realizer.realize(realizer.expansion.sketch_of(reference), spaced=False)
+        return realizer.realize(realizer.expansion.sketch_of(reference), spaced=spaced)
     except InputError:  # a sketch that cannot be said scores as an empty sentence
         return Draft(reference.tree, ())
 
 
-def _score(model: Model, data: TrainingData, on_trial: str | None) -> Model:
-    """Add the whole pipeline's dev BLEU, and drop the stage on trial if it does not earn its place."""
-    if not any(stage_class(stage.task).starts_from_tree() for stage in model.stages):
+def _judged(
+    rivals: Sequence[Model], dev: Sequence[Reference], sample: Sequence[Reference]
+) -> tuple[list[float], int, list[Draft]]:
+    """Each model's dev BLEU, the number of the one to keep, and its sentences for the sample."""
+    from imsurreal.realizer.realizer import Realizer
+
+    scores = dev_bleus(rivals, dev)
+    winner = int(len(rivals) > 1 and scores[0] - scores[1] < WORTH_KEEPING)
+    realizer = Realizer(rivals[winner])
+    return scores, winner, [_realized(realizer, reference, spaced=True) for reference in sample]
+
+
+def _score(model: Model, data: TrainingData, on_trial: str | None, *, has_extra: bool) -> Model:
+    """Add the whole pipeline's dev BLEU, drop the stage on trial if it does not earn its place, and report."""
+    stages = [stage_class(stage.task) for stage in model.stages]
+    if not any(stage.starts_from_tree() for stage in stages):
         return model
     rivals = [model]
     if on_trial:
         rivals.append(replace(model, stages=[stage for stage in model.stages if stage.task != on_trial]))
-    scores = call_isolated(partial(dev_bleus, rivals, data.dev))
+    is_reported = log.isEnabledFor(logging.INFO) and any(Part.FORMS in stage.supplies for stage in stages)
+    sample = sample_of(data.dev) if is_reported else []
+    scores, winner, outputs = call_isolated(partial(_judged, rivals, data.dev, sample))
     about: dict[str, Any] = dict(model.about)
-    winner = 0
     if on_trial:
-        winner = int(scores[0] - scores[1] < WORTH_KEEPING)
         verdict = "left out" if winner else "kept"
         about[on_trial] = f"{verdict}: dev BLEU {scores[0]:.2f} with it, {scores[1]:.2f} without"
         log.info("The %s stage is %s", on_trial, about[on_trial])
     log.info("Dev BLEU of the whole model: %.2f", scores[winner])
+    if sample:
+        log.info("%s", "\n".join(report_lines(sample, outputs, data, has_extra=has_extra)))
     return replace(rivals[winner], about=about | {"dev_bleu": round(scores[winner], 2)})
