@@ -63,6 +63,8 @@ class ClauseBuilder:
         if clause.base in AUXILIARIES:
             return
         wanted = built[clause]
+        if not (wanted or clause.below or clause.base in CLAUSES or is_verb(clause)):
+            return
         said = [each for each in clause.below if is_negation(each, self._language)]
         is_negative = wanted.pop("Polarity", None) == "Neg"
         negated = is_negative or bool(said)
@@ -165,7 +167,8 @@ class ClauseBuilder:
     def _is_finite(self, clause: Phrase, wanted: Mapping[str, str]) -> bool:
         if "VerbForm" in wanted:
             return wanted["VerbForm"] == "Fin"
-        if clause.leader.base in ("xcomp", "amod"):
+        is_own_clause = clause.base == "conj" and clause.first(*SUBJECTS)  # *enceinte ou qui allaite*
+        if clause.leader.base in ("xcomp", "amod") and not is_own_clause:
             return False
         if "Tense" in wanted or "Mood" in wanted or any(each.relation == "aux" for each in clause.below):
             return True
@@ -183,7 +186,7 @@ class ClauseBuilder:
         chain = [Link(each, None) for each in clause.all("aux:caus")]
         chain += [Link(clause, None)] if is_verb(clause) else self._copula_of(clause, wanted)
         aspects = [f"Aspect={value.strip()}" for value in wanted.get("Aspect", "").split(",") if value]
-        inner = sorted(set(aspects), key=[PROGRESSIVE, PERFECT, *aspects].index)
+        inner = sorted(set(aspects), key=[PROGRESSIVE, PERFECT, *aspects].index) if aspects else []
         if "Voice" in wanted:
             inner.insert(0, f"Voice={wanted['Voice']}")
         for feature in inner:

@@ -1,8 +1,10 @@
 """Learns a treebank's habits, and expands a sketch by them into a whole UD tree."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.grammar import (
     inflectional_features,
@@ -23,6 +25,7 @@ from imsurreal.grammar.layout import Layout
 from imsurreal.grammar.pronouns import IDENTITY, choose_pronoun
 from imsurreal.grammar.punctuation import adding
 from imsurreal.grammar.stripping import strip
+from imsurreal.grammar.templates import Templates
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
@@ -54,8 +57,9 @@ def learn_habits(sentences: Sequence[Draft], language: Language) -> Table:
 
 
 def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
-    """A dictionary's lemmas for each tag, and its nouns for each gender."""
+    """A dictionary's lemmas for each tag, its nouns for each gender, and those that are their own plural alone."""
     listed: dict[str, set[str]] = {}
+    plurals: dict[str, str | None] = {}  # with their genders
     for entry in dictionary.entries:
         listed.setdefault(entry.upos, set()).add(entry.lemma)
         if "Degree=Cmp" in entry.features:
@@ -63,6 +67,12 @@ def listed_lemmas(dictionary: Dictionary) -> dict[str, list[str]]:
         if entry.upos == "NOUN" and "Number=Sing" in entry.features:
             listed["NOUN"].add(entry.form)  # a sketch may name *amie*, which is listed under *ami*
             listed.setdefault(f"Gender={by_name(entry.features).get('Gender', '')}", set()).add(entry.form)
+        elif entry.upos == "NOUN" and entry.form == entry.lemma and "Number=Plur" in entry.features:
+            plurals[entry.lemma] = by_name(entry.features).get("Gender")
+    singulars = set().union(*[nouns for name, nouns in listed.items() if name.startswith("Gender=")])
+    for lemma in plurals.keys() - singulars if singulars else ():  # a dictionary may list no singulars at all
+        listed.setdefault("Number=Plur", set()).add(lemma)
+        listed.setdefault(f"Gender={plurals[lemma] or ''}", set()).add(lemma)
     return {tag: sorted(lemmas) for tag, lemmas in sorted(listed.items())}
 
 
@@ -72,6 +82,15 @@ def _is_specified(phrase: Phrase, given: Word) -> bool:
         return False
     is_counted = phrase.first("nummod") is not None and phrase.features.get("Number") == "Plur"
     return is_counted or phrase.upos == "VERB" or not by_name(given.features).keys().isdisjoint(phrase.features)
+
+
+class _Identified(NamedTuple):
+    """A sketch whose words have their tags and their own features, and none of the words that grammar adds."""
+
+    given: list[Phrase]
+    built: dict[Phrase, Wanted]
+    spelt: dict[Phrase, numerals.Spelling]
+    layout: Layout
 
 
 class Grammar:
@@ -84,10 +103,22 @@ class Grammar:
         self._tags = tags.TagGuesser(habits, self._listed)
         self.clauses = ClauseBuilder(habits, language)
         self.features = inflectional_features.FeatureFiller(habits, language)
+        self._templates = Templates(language.sketching)
         self._precedence = precedence.Precedence(habits, language)
 
     def expand(self, sketch: Tree) -> Tree:
         """It raises InputError for whatever cannot be said."""
+        try:
+            found = self._identified(sketch)
+            return self._templates.expanded(sketch, found.built, found.spelt, partial(self._built, sketch, found))
+        except InputError:  # its message may name a blank
+            return self.expand_in_full(sketch)
+
+    def expand_in_full(self, sketch: Tree) -> Tree:
+        """The same, with no template."""
+        return self._built(sketch, self._identified(sketch))
+
+    def _identified(self, sketch: Tree) -> _Identified:
         given, habits = phrases_of(sketch), self.habits
         sure = {phrase for phrase in given if self._language.sketching.identify(phrase, self._listed)}
         for phrase in given:
@@ -100,6 +131,10 @@ class Grammar:
         built = {phrase: self._identify(phrase, is_sure=phrase in sure) for phrase in reflexives_last}
         for phrase, spelling in spelt.items():
             phrase.features["NumType"] = "Ord" if spelling.is_ordinal else "Card"
+        return _Identified(given, built, spelt, layout)
+
+    def _built(self, sketch: Tree, found: _Identified) -> Tree:
+        (given, built, spelt, layout), habits = found, self.habits
         layout.add_quotes()
         for phrase in given:
             markers.join_conjuncts(phrase)
@@ -162,6 +197,8 @@ class Grammar:
             lexicon.check_features(phrase, [name for name in phrase.features if name not in settled], self.habits)
         lexicon.add_listed_gender(phrase, self._listed, self.habits, self._language)
         self._language.sketching.prepare(phrase)
+        if phrase.upos == "NOUN" and not phrase.pinned and phrase.lemma in self._listed.get("Number=Plur", ()):
+            phrase.features.setdefault("Number", "Plur")
         nominals.count(phrase, self.habits, self._language)
         lexicon.add_inherent(phrase, self.habits)
         return wanted

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from imsurreal.grammar.agreement import AGREEING, agreement_of
+from imsurreal.grammar.agreement import AGREEING, Agreement, agreement_of
 from imsurreal.grammar.counts import SEVERAL, TWICE, Habits, Tally
 from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
 from imsurreal.grammar.subjects import NOMINALS
@@ -15,10 +15,7 @@ _AGREEING_CLASSES = ("VERB", "AUX", "ADJ", "DET", "NUM")
 Clue = tuple[str, str, str, str]  # the word's lemma and class; the other word's features, and what else marks it
 
 
-def _clue(phrase: Phrase, language: Language) -> Clue | None:
-    if phrase.upos not in _AGREEING_CLASSES:
-        return None
-    agreement = agreement_of(phrase, language)
+def _clue(phrase: Phrase, agreement: Agreement | None) -> Clue:
     form = bundle(phrase.features, ("VerbForm", "Mood", "Tense", "Voice"))
     word_class = f"{phrase.upos} {phrase.leader.base if agreement and agreement.is_attribute else ''} {form}"
     lemma = phrase.key if phrase.upos in ("AUX", "DET", "NUM") else ""
@@ -63,7 +60,8 @@ def learn(tally: Tally, phrases: Iterable[Phrase], language: Language) -> None:
             tally.add("cases", [_case_bearer(phrase)], case := phrase.features.get("Case", ""))
             if case:
                 tally.add("case", _case_contexts(phrase), case)
-        elif clue := _clue(phrase, language):
+        elif phrase.upos in _AGREEING_CLASSES:
+            clue = _clue(phrase, agreement_of(phrase, language))
             for name in AGREEING:
                 contexts = _contexts(clue, name)
                 tally.add(f"agreeing {name}", contexts[:-1] if clue[-1] else contexts, phrase.features.get(name, ""))
@@ -87,9 +85,12 @@ class FeatureFiller:
             phrase.features["Case"] = self._language.sketching.case(phrase) or next(fitting, next(iter(own)))
 
     def add_agreement(self, phrase: Phrase) -> None:
-        controller, offered, *_ = agreement_of(phrase, self._language) or (None, {})
-        if not self._language.sketching.agree(phrase, offered, controller) and (clue := _clue(phrase, self._language)):
-            phrase.features = {**self._agreed(clue), **phrase.features}
+        if phrase.upos not in _AGREEING_CLASSES and phrase.upos != "PRON":
+            return
+        agreement = agreement_of(phrase, self._language)
+        controller, offered = agreement[:2] if agreement else (None, {})
+        if not self._language.sketching.agree(phrase, offered, controller) and phrase.upos != "PRON":
+            phrase.features = {**self._agreed(_clue(phrase, agreement)), **phrase.features}
 
     def _find_agreed(self, clue: Clue) -> Mapping[str, str]:
         found = {}

@@ -43,7 +43,9 @@ def _contexts(phrase: Phrase) -> list[str]:
         return [upos] if upos in NOMINALS[:2] else []
     contexts = [f"{upos} {lemma}"]
     if upos in (*_CLOSED_CLASSES, "ADV"):  # *who* is relative or interrogative by the clause that it is in
-        *_, clause = phrase.upwards(_WITHIN_CLAUSE)
+        clause = phrase
+        while clause.head and clause.base in _WITHIN_CLAUSE:
+            clause = clause.head
         is_relative = clause is not phrase and clause.leader.relation.endswith(":relcl")
         contexts.insert(0, f"{upos} {lemma} {is_relative} {phrase.base if is_relative else ''}")
     if upos == "NOUN":
@@ -90,7 +92,15 @@ def find_lemma(phrase: Phrase, habits: Habits) -> None:
     as_lemma = habits.answers("tag of lemma", phrase.lemma)
     is_closed = lemma == phrase.lemma and next(iter(as_lemma)) in _CLOSED_CLASSES
     if is_closed or _MOSTLY_A_FORM.shows(as_form, as_form + sum(as_lemma.values())):
+        if _loses_owner(phrase.lemma, lemma, habits):
+            raise phrase.cannot("its owner", f"the model's treebank does not tell it from {lemma!r}; give it as a form")
         phrase.lemma, phrase.features = lemma, {**unbundled(features), **phrase.features}
+
+
+def _loses_owner(form: str, lemma: str, habits: Habits) -> bool:
+    """A treebank may give *votre* the lemma *son*, and no feature to say whose it is."""
+    usual = habits.usual("inherent", f"DET {lemma}", f"PRON {lemma}")
+    return form[0] != lemma[0] and "Poss=Yes" in usual and "Person" not in usual
 
 
 def split_verb(phrase: Phrase, habits: Habits) -> None:
@@ -126,7 +136,7 @@ def usual_features(phrase: Phrase, habits: Habits, given: Mapping[str, str]) -> 
     contexts = _contexts(phrase)
     answers = habits.answers("inherent", *contexts)
     usual = next(iter(answers), "")
-    if phrase.upos in _CLOSED_CLASSES and given:  # the lemma may be that of several words
+    if phrase.upos in _CLOSED_CLASSES and given and len(answers) > 1:  # the lemma may be that of several words
         usual = max(answers, key=lambda answer: len(unbundled(answer).items() & given.items()), default="")
     features = dict(unbundled(usual))
     is_plural_noun = phrase.upos == "NOUN" and features.get("Number") == "Plur"
@@ -143,7 +153,7 @@ def add_listed_gender(noun: Phrase, listed: Listed, habits: Habits, language: La
     if noun.upos != "NOUN" or noun.pinned or "Gender" in noun.features:
         return
     lemma = language.sketching.as_listed(noun.lemma)
-    genders = [name for name, nouns in listed.items() if name.startswith("Gender=") and lemma in nouns]
+    genders = [name for name, nouns in listed.items() if lemma in nouns and name.startswith("Gender=")]
     if len(genders) == 1 and genders != ["Gender="]:
         noun.features |= unbundled(genders[0])
     elif genders and f"Gender={language.mixed_gender}" in listed and not habits.answers("inherent", f"NOUN {lemma}"):

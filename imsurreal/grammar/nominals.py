@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 
 from imsurreal.grammar.counts import A_FEW, Evidence, Habits, Tally
-from imsurreal.grammar.phrase import bundle, function_word
+from imsurreal.grammar.phrase import function_word
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
 
@@ -12,12 +12,13 @@ _OF_A_NUMBER = Evidence(uses=500)  # for that rate to be known
 _BESIDE_ARTICLE = Evidence(share=0.15)  # of a determiner's uses that have an article too, as *all* has
 _SINGULAR_NUMERAL = Evidence(share=0.75, uses=5)  # of singular nouns after a numeral such as *one*
 _SINGULAR_UNIT = Evidence(share=0.95, uses=5)  # of singulars where a noun such as *percent* is counted
+_WITHOUT_ARTICLE = ("VERB", "AUX", "ADP", "CCONJ", "SCONJ", "PART", "PUNCT")
 _IMPLIED = {"Def": ("Dem", "Prs", "Tot"), "Ind": ("Ind", "Neg")}  # the PronTypes that say as much as an article
 
 
 def article_of(noun: Phrase) -> Phrase | None:
     """Of an attested word."""
-    return next((each for each in noun.all("det") if "Definite" in each.features), None)
+    return next((each for each in noun.all("det") if "Definite" in each.features), None) if noun.below else None
 
 
 def degree_word_of(phrase: Phrase, language: Language) -> Phrase | None:
@@ -82,9 +83,7 @@ def add_article(noun: Phrase, habits: Habits) -> None:
     del noun.features["Definite"]
     if not (entry := habits.usual("article", f"{definite} {number}", definite, enough=A_FEW)):
         raise noun.cannot(feature, "the model's treebank has no such article")
-    if noun.upos in ("VERB", "AUX", "ADP", "CCONJ", "SCONJ", "PART", "PUNCT") or "PronType=Prs" in bundle(
-        noun.features
-    ):
+    if noun.upos in _WITHOUT_ARTICLE or noun.features.get("PronType") == "Prs":
         raise noun.cannot(feature, f"this {noun.upos} takes no article")
     if given := article_of(noun):
         if given.features["Definite"] != definite:
@@ -98,10 +97,13 @@ def add_article(noun: Phrase, habits: Habits) -> None:
             return
         elif habits.answers("definite", f"beside {key}"):
             raise noun.cannot(feature, f"no article goes with its {each.relation} {each.lemma!r:.40}")
-    rate = habits.share("definite", definite, number, "any", enough=_OF_A_NUMBER)
-    is_bare = not _WITH_ARTICLE.shows(rate, habits.share("definite", definite, "any")) or noun.first("nummod")
-    if definite != "Ind" or not (is_bare or (number == "Ptan")):
+    if definite != "Ind" or not (noun.first("nummod") or number == "Ptan" or _is_bare_if_indefinite(number, habits)):
         noun.attach(function_word(entry)).features["Definite"] = definite
+
+
+def _is_bare_if_indefinite(number: str, habits: Habits) -> bool:
+    rate = habits.share("definite", "Ind", number, "any", enough=_OF_A_NUMBER)
+    return not _WITH_ARTICLE.shows(rate, habits.share("definite", "Ind", "any"))
 
 
 def compare(phrase: Phrase, habits: Habits, language: Language, with_forms: Container[str]) -> None:

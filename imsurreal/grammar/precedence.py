@@ -39,7 +39,6 @@ class Member(NamedTuple):
     side: int = 0
     group: str = ""  # the list that it is in
     rank: int = 0
-    ruled: tuple[int | None, ...] = ()  # its place in each order that the language requires
     moves_with_head: bool = False  # as *what* does with *time*, to the front of *is it*
 
 
@@ -65,7 +64,7 @@ class Roles:
     def of_dependent(self, phrase: Phrase, head: Member, rank: int) -> Member:
         role = group = phrase.relation
         lemma = "" if phrase.is_filled_in else phrase.key
-        is_inner = phrase.base in _OF_NOMINALS or (phrase.base == "advmod" and is_wh_phrase(phrase))
+        is_inner = phrase.base in _OF_NOMINALS or (role in ("advmod", "nmod:poss") and is_wh_phrase(phrase))
         if head.role == "wh head" and is_inner:
             return Member(role, f"{role} {lemma}", phrase.tier, phrase.side, group, rank, moves_with_head=True)
         if phrase.base in AUXILIARIES:
@@ -117,17 +116,20 @@ class Precedence:
 
     def of_domain(self, head: Phrase, *, asked: bool) -> DomainOrder:
         """The dependents are counted by their numbers."""
-        dependents = sorted(head.below, key=attrgetter("number"))
-        own, ranks = self._roles.of_head(head), {each: rank for rank, each in enumerate(head.below)}
-        members = (own, *[self._roles.of_dependent(each, own, ranks[each]) for each in dependents])
-        if orders := [order for order in self._rules.orders(head, asked=asked) if len(order) > 1]:
-            places = [{each: place for place, each in enumerate(order)} for order in orders]
-            ruled = [tuple([each.get(phrase) for each in places]) for phrase in (head, *dependents)]
-            members = tuple([member._replace(ruled=own) for member, own in zip(members, ruled)])
+        own, of_dependent = self._roles.of_head(head), self._roles.of_dependent
+        members = {head: own} | {each: of_dependent(each, own, rank) for rank, each in enumerate(head.below)}
+        words = [head, *sorted(head.below, key=attrgetter("number"))]
+        ruled = tuple(
+            [tuple(map(words.index, each)) for each in self._rules.orders(head, asked=asked) if len(each) > 1]
+        )
         order = self._cached_order if len(members) <= _MOST_CACHED else self._order
-        return order(self._roles.setting(head), asked, members)
+        return order(self._roles.setting(head), asked, tuple(map(members.__getitem__, words)), ruled)
 
-    def _order(self, setting: str, asked: bool, members: tuple[Member, ...]) -> DomainOrder:
+    def _order(
+        self, setting: str, asked: bool, members: tuple[Member, ...], ruled: tuple[tuple[int, ...], ...]
+    ) -> DomainOrder:
+        """`ruled` has the orders that the language requires. The first that holds two words decides between them."""
+        places = [{member: place for place, member in enumerate(order)} for order in ruled]
         costs = np.zeros((len(members), len(members)), np.float32)
         for (first, a), (second, b) in combinations(enumerate(members), 2):
             if a.tier != b.tier:
@@ -136,8 +138,8 @@ class Precedence:
                 lead = REQUIRED * b.side
             elif a.group == b.group:
                 lead = math.copysign(REQUIRED, b.rank - a.rank)
-            elif ruled := [y - x for x, y in zip(a.ruled, b.ruled) if x is not None and y is not None]:
-                lead = math.copysign(_LANGUAGE_RULE, ruled[0])
+            elif gaps := [each[second] - each[first] for each in places if first in each and second in each]:
+                lead = math.copysign(_LANGUAGE_RULE, gaps[0])
             elif b.moves_with_head and (first == 0 or a.moves_with_head):
                 lead = self._lead("NOUN", False, a if first else Member("head", "head"), b)
             else:

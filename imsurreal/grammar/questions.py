@@ -11,6 +11,7 @@ from imsurreal.syntax.phrase import Phrase
 QUESTION_MARKS = frozenset("?？؟")
 _MAIN_CLAUSES = ("root", "parataxis")
 _CARRIED = ("det", "amod", "advmod", "nmod", "nummod")  # a question word takes its head along through these
+_OF_CLAUSES = ("cop", *SUBJECTS, "acl:relcl", "advcl:relcl")
 ARGUMENTS = (*SUBJECTS, "obj", "iobj", "obl", "advmod")
 _MAY_ASK = Evidence(share=0.04, uses=30)  # of questions among a verb's clauses; *think* has fewer
 _OF_DEGREE = Evidence(share=0.15)  # of an adverb's uses that are right before an adjective or adverb, as in *how old*
@@ -23,9 +24,11 @@ def is_wh_word(phrase: Phrase) -> bool:
 
 def is_wh_phrase(phrase: Phrase) -> bool:
     """A clause is not one, whatever it holds."""
+    if not phrase.below:
+        return phrase.upos != "VERB" and is_wh_word(phrase)
     waiting = [phrase]
     for each in waiting:
-        if each.upos == "VERB" or each.first("cop", *SUBJECTS, "acl:relcl", "advcl:relcl"):
+        if each.upos == "VERB" or each.first(*_OF_CLAUSES):
             continue
         if is_wh_word(each):
             return True

@@ -32,6 +32,9 @@ def strip(phrases: Sequence[Phrase], habits: Habits, language: Language) -> list
     """Turn an attested sentence into a sketch, in place, and return the words that are left."""
     stripped = [_stripped(phrase, habits, language) for phrase in phrases]
     for phrase, (features, absorbed) in zip(phrases, stripped):
+        if phrase.upos == "DET" and "Poss" in phrase.features and phrase.form[:1].lower() != phrase.key[0]:
+            has_owner = any(name.startswith("Person") for name in phrase.features)
+            phrase.lemma = phrase.lemma if has_owner else phrase.form.lower()  # only *votre* tells it from *son*
         phrase.features = features
         for word in absorbed:
             if not word.below or word.base in _DROPPED:

@@ -17,6 +17,7 @@ _RELATION_ALONE = 0.05  # the weight of what the relation says, whatever the res
 _ALSO_A_VERB = Evidence(share=0.05)  # of a word's uses as a verb or an adjective
 
 
+@lru_cache(maxsize=20_000)
 def shape_of(lemma: str) -> str:
     if any(map(str.isdigit, lemma)):
         return "code" if any(map(str.isalpha, lemma)) else "number"

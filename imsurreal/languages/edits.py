@@ -64,6 +64,9 @@ class EditRules:
         """Whether this subject of a question stays right after the finite verb."""
         return subject is clause.subject
 
+    def after_rebuilding(self, clause: Clause) -> None:
+        """Mend what depends on which verb is the finite one."""
+
     def check_turning(self, clause: Clause, promoted: Phrase, *, passive: bool) -> None:
         """Refuse if the clause cannot change its voice. `promoted` is to be its subject."""
         if any(each.upos == "PRON" for each in clause.head.all("obj", "nsubj", "obl:agent")):
@@ -72,6 +75,10 @@ class EditRules:
 
     def after_turning(self, line: Line, clause: Clause, *, passive: bool) -> None:
         """Mend what else depends on the voice."""
+
+    def takes_article(self, noun: Phrase, definite: str) -> bool:
+        """Whether this value of Definite is said by an article where the noun stands."""
+        return True
 
     def degree_words(self, word: Phrase) -> dict[Phrase, str]:
         """The dependents that say the Degree of an adjective or adverb, each with the value that it stands for."""

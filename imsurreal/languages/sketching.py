@@ -36,6 +36,10 @@ class SketchRules:
     def prepare(self, word: Phrase) -> None:
         """Add the features that a word's lemma or dependents imply. It has its tag, and only the given features."""
 
+    def is_ordinary(self, word: Phrase) -> bool:
+        """Of a noun, a name or a number with no clause below it: whether no rule after `prepare` asks for its lemma."""
+        return False
+
     def pronoun(self, features: Mapping[str, str]) -> str | None:
         """The lemma of the personal pronoun with this Person and Number, and with any Gender and Reflex."""
         return None

@@ -20,6 +20,7 @@ def is_data(text: str) -> bool:
     return not text.isalpha() and (has_digit(text) or is_address(text))
 
 
+@lru_cache(maxsize=20_000)
 def is_filler(lemma: str, upos: str) -> bool:
     """Whether it is a name, a number or a code: data, on which a sketch's order must not depend."""
     return upos == "NUM" or is_data(lemma) or (upos != "PRON" and lemma != lemma.lower())

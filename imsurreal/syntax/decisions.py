@@ -43,9 +43,8 @@ class Decisions(NamedTuple):
             draw = at_temperature(temperature)
             return lambda random: ((drawn := draw(random))[0], change(drawn[1]))
 
-        return self._replace(
-            draft=lambda options: change(draft(options)), at_temperature=at_temperature and changed_draws
-        )
+        draws = at_temperature and changed_draws
+        return Decisions(self.scores, lambda options: change(draft(options)), self.total, self.cost, draws)
 
     def ranked(self) -> Iterator[Scored]:
         """The stage's own result, with the score 0, and then the others by falling score."""

@@ -51,3 +51,7 @@ def combine(tree: Tree, orders: Mapping[int, Sequence[int]]) -> tuple[int, ...]:
 def projective_order(tree: Tree, order: Sequence[int]) -> tuple[int, ...]:
     """`order` made projective; it comes back unchanged if it is so already."""
     return combine(tree, ordered_domains(tree, order))
+
+
+def is_projective(tree: Tree, order: Sequence[int]) -> bool:
+    return tuple(order) == projective_order(tree, order)

@@ -20,7 +20,12 @@ def by_name(features: Features) -> dict[str, str]:
 
 
 def as_features(values: Mapping[str, str]) -> Features:
-    return tuple(sorted([f"{name}={value}" if value else name for name, value in values.items()]))
+    return _as_pairs(tuple(values.items()))
+
+
+@lru_cache(maxsize=4096)
+def _as_pairs(values: tuple[tuple[str, str], ...]) -> Features:
+    return tuple(sorted([f"{name}={value}" if value else name for name, value in values]))
 
 
 def feats_column(features: Iterable[str]) -> str:

@@ -68,7 +68,11 @@ class Phrase:
 
     def all(self, *relations: str) -> list["Phrase"]:
         """The dependents with one of these relations, or a subtype of one."""
-        return [each for each in self.below if each.base in relations or each.relation in relations]
+        found = []  # a comprehension would cost a call, and most words have no dependents
+        for each in self.below:
+            if each.base in relations or each.relation in relations:
+                found.append(each)
+        return found
 
     def first(self, *relations: str) -> "Phrase | None":
         for each in self.below:
@@ -122,7 +126,9 @@ class Phrase:
 
     def lemmas(self, relation: str) -> str:
         """What its function words of one relation say, such as *because of*."""
-        words = [word for each in self.all(relation) for word in (each, *each.all("fixed"))]
+        if not (found := self.all(relation)):
+            return ""
+        words = [word for each in found for word in (each, *each.all("fixed"))]
         return " ".join([word.lemma.lower() for word in words])
 
     def alone(self) -> "Phrase":

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Number
 from typing import Any
 
@@ -91,16 +92,23 @@ def _read_node(node: Mapping[Any, Any], relation: str) -> tuple[Word, list[tuple
             continue
         if key[0].isupper():
             features[key] = _text(value, key)
-            if not re.fullmatch(_FEATURE, pair := f"{key}={features[key]}"):
+            if not _is_feature(pair := f"{key}={features[key]}"):
                 raise InputError(f"{pair!r:.60} (on {lemma!r:.40}) is not a feature, such as Number=Plur")
         else:
-            for each in value if isinstance(value, list | tuple) else [value]:
-                below.append((key, each if isinstance(each, Mapping) else {"lemma": _text(each, key)}))
+            for each in value if isinstance(value, (list, tuple)) else [value]:
+                below.append((key, each if isinstance(each, (dict, Mapping)) else {"lemma": _text(each, key)}))
     below.sort(key=lambda entry: (entry[0] == "cc", entry[0]))  # a conjunction may come to hang from a conjunct
     return Word(lemma, upos, "_", as_features(features), relation), below
 
 
+@lru_cache(maxsize=1024)
+def _is_feature(pair: str) -> bool:
+    return re.fullmatch(_FEATURE, pair) is not None
+
+
 def _text(value: object, key: str) -> str:
+    if type(value) is str and value.isalnum() and len(value) <= MAX_WORD_LENGTH:  # as nearly all are
+        return value
     if not isinstance(value, str | Number) or isinstance(value, bool):
         wanted = "text" if key in WORD_KEYS or key[0].isupper() else "a node, a lemma, or a list of these"
         raise InputError(f"{key!r:.40} takes {wanted}, not {_kind(value)}")

@@ -1,7 +1,8 @@
 """A tree cut into the sets of words that are ordered on their own, and their orders put together again."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 
 from imsurreal.syntax.domains import combine, domains, positions, spoken
 from imsurreal.syntax.draft import Draft
@@ -10,19 +11,23 @@ from imsurreal.syntax.walks import by_head
 
 Ranking = list[tuple[float, list[int]]]  # scores and orders of one tour, best first
 
+_NONE: Mapping[int, int] = MappingProxyType({})
+
 
 class TourLayout:
     """The sets of words that are ordered on their own: the domains, or the whole sentence. Heads come first."""
 
-    def __init__(self, tree: Tree, *, whole: bool, loose: Sequence[int] = (), lifted: Sequence[int] = ()) -> None:
-        """`loose` are leaves that no domain holds, nor any draft from here. `lifted` words join the domain above."""
+    def __init__(
+        self, tree: Tree, *, whole: bool, loose: Sequence[int] = (), lifted: Mapping[int, int] = _NONE
+    ) -> None:
+        """`loose` are leaves that no domain holds, nor any draft from here. `lifted` words join other domains."""
         self.tree, self._whole, self.loose = tree, whole, loose
         self._last: tuple[list[Sequence[int]], Draft] | None = None
         self.tours = [tour for tour in [spoken(tree)] if len(tour) > 1] if whole else domains(tree)
         if gone := {*loose, *lifted}:
             tours = {head: [head, *[word for word in below if word not in gone]] for head, *below in self.tours}
-            for word in lifted:
-                tours[tree.heads[tree.heads[word]]].append(word)
+            for word, host in lifted.items():
+                tours[host].append(word)
             self.tours = [tour for tour in tours.values() if len(tour) > 1]
         self.sizes = list(map(len, self.tours))
         self.words = [word for tour in self.tours for word in tour]

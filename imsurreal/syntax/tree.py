@@ -1,7 +1,7 @@
 """The input of every stage: an unordered dependency tree, which holds no position that its user has not pinned."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, Self
 
@@ -92,6 +92,14 @@ class Tree:
         pinned.words, pinned.heads, pinned.dependents = self.words, self.heads, self.dependents
         pinned.walk, pinned.levels, pinned.sent_id, pinned.pins = self.walk, self.levels, self.sent_id, pins
         return pinned
+
+    def with_lemmas(self, lemmas: Mapping[int, str], sent_id: str | None) -> Self:
+        """Another sentence of the same shape: by number, these words have other lemmas, and no sibling moves."""
+        tree, words = self.with_pins(self.pins), list(self.words)
+        for number, lemma in lemmas.items():
+            words[number] = Word(lemma, *words[number][1:])
+        tree.words, tree.sent_id = tuple(words), sent_id
+        return tree
 
     def subtree(self, top: int) -> set[int]:
         words = [top]

@@ -14,6 +14,7 @@ from imsurreal.errors import InputError
 from imsurreal.formats.dictionary import Dictionary
 from imsurreal.formats.names import treebank_of
 from imsurreal.formats.rows import Block
+from imsurreal.grammar.counts import Evidence
 from imsurreal.inputs.detection import Format
 from imsurreal.inputs.reader import SentenceParser, read_blocks
 from imsurreal.inputs.sentence import Sentence
@@ -33,8 +34,8 @@ log = logging.getLogger(__name__)
 
 HELD_OUT_SHARE = 0.05
 HELD_OUT_MOST = 500
-_PLAIN_TOKENS = 0.98  # the rest are slips
-_STRAY_FEATURES = 0.02  # of the words of a class that has no features
+_PLAIN_TOKENS = Evidence(share=0.98)  # the rest are slips
+_HAS_FEATURES = Evidence(share=0.02)  # of the words of a class; fewer are strays
 
 
 def held_out_count(sentences: int) -> int:
@@ -231,7 +232,7 @@ def _agree_on_features(corpora: Sequence[Corpus]) -> None:
         return
     words = [word for reference in corpora[0].references for word in reference.gold.tree.words]
     uses, marked = Counter(word.upos for word in words), Counter(word.upos for word in words if word.features)
-    bare = {upos for upos, count in uses.items() if marked[upos] < _STRAY_FEATURES * count}
+    bare = {upos for upos, count in uses.items() if not _HAS_FEATURES.shows(marked[upos], count)}
     if bare.issuperset(("NOUN", "VERB")):
         for corpus in others:
             corpus.references = [_without_features(each, bare) for each in corpus.references]
@@ -248,7 +249,7 @@ def _spell_in_full(corpora: Sequence[Corpus], language: Language) -> None:
     tokens = [(token, gold.words) for gold in golds for token in gold.contractions or ()]
     plain = sum(token.form == "".join(words[token.start : token.end]) for token, words in tokens)
     for corpus in corpora:
-        if plain >= _PLAIN_TOKENS * len(tokens):
+        if _PLAIN_TOKENS.shows(plain, len(tokens)):
             corpus.references = list(map(_without_contractions, corpus.references))
         corpus.references = [Reference(in_full(each.gold, language)) for each in corpus.references]
 

@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from itertools import product
 
 import conllu
 import pytest
@@ -60,6 +61,8 @@ FRENCH = {
     f"vu:voir:VERB:M,Sg,{PAST_PARTICIPLE}:0:root",
     "ni": f"{ELLE}:3:nsubj n':ne:ADV:Neg:3:advmod+ aime:aimer:VERB:Pres,Sg,3:0:root ni::CCONJ::5:cc "
     "Paris::PROPN::3:obj ni::CCONJ::7:cc Lyon::PROPN::5:conj",
+    "beau": "C':ce:PRON:M,Sg,3,PronType=Dem:3:nsubj+ est:être:AUX:Pres,Sg,3:3:cop beau::ADJ:M,Sg:0:root",
+    "fournie": "Pile:pile:NOUN:F,Sg:0:root fournie:fournir:VERB:F,Sg,Tense=Past,Part,Voice=Pass:1:acl",
     "aidez": "Aidez:aider:VERB:Imp,Tense=Pres,Pl,Person=2:0:root+ -moi:moi:PRON:Emph=No,Sg,1,Prs:1:obj",
     "lente": f"{ELLE}:3:nsubj est:être:AUX:Pres,Sg,3:3:cop lente:lent:ADJ:F,Sg:0:root",
 }
@@ -130,6 +133,27 @@ def test_english(name, edits, text):
     assert said("en", name, edits) == text
 
 
+@pytest.mark.parametrize(
+    ("code", "name"), [("en", "cook"), ("en", "said"), ("en", "any"), ("fr", "rien"), ("fr", "voit")]
+)
+def test_any_feature_on_any_word_is_said_or_refused(code, name):
+    sentence = parsed(SENTENCES[code][name])
+    features = "Polarity=Neg Polarity=Pos Tense=Fut Aspect=Perf ClauseType=Int Voice=Pass Degree=Sup Definite=Ind"
+    for word, feature in product(sentence, features.split()):
+        try:
+            assert edited(load(code), sentence, feature, word)
+        except imsurreal.InputError as error:
+            assert f"{feature} cannot be said" in str(error)
+
+
+def test_a_bare_participle_gets_no_auxiliary():
+    assert said("fr", "fournie", "Polarity=Neg", "fournie") == "Pile non fournie."
+
+
+def test_an_article_is_set():
+    assert said("en", "feeds", "Definite=Ind", "keeper") == "A keeper feeds the otters."
+
+
 def test_the_capital_of_a_quotation_follows():
     assert said("en", "said", "Voice=Pass", "ate") == 'Bo said, "It was eaten by rats".'
 
@@ -157,6 +181,7 @@ def test_a_verb_under_a_copula_stands_for_its_own_clause():
         ("on", "Voice=Pass", "Le parc est fermé."),
         ("rien", "Polarity=Pos", "Elle a vu quelque chose."),
         ("ni", "Polarity=Pos", "Elle aime Paris et Lyon."),
+        ("beau", "Aspect=Perf", "Cela a été beau."),
         ("aidez", "Polarity=Neg", "Ne m'aidez pas."),
         ("aidez", "Polarity=Neg Polarity=Pos", "Aidez-moi."),
         ("lente", "Degree=Sup", "Elle est la plus lente."),
@@ -175,6 +200,7 @@ def test_french(name, edits, text):
         ("en", "could", "Aspect=Perf"),
         ("en", "late", "Voice=Pass"),
         ("en", "wait", "ClauseType=Int"),
+        ("en", "feeds", "Mood=Imp"),
         ("fr", "tombe", "Voice=Pass"),
         ("fr", "vend", "Aspect=Prog"),
         *(("pt", "come", each) for each in ("Polarity=Neg", "Aspect=Perf", "ClauseType=Int", "Voice=Pass")),

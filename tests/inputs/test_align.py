@@ -7,7 +7,7 @@ from support import DATA, conllu, needs_data, random_heads, run, sentences
 
 from imsurreal.errors import InputError, SettingError
 from imsurreal.inputs.reader import read_sentences
-from imsurreal.inputs.task.align import Gap, align_files, align_sentence, match
+from imsurreal.inputs.task.align import Gap, align_files, match
 from imsurreal.inputs.task.prepare import prepare_file
 
 UD = """
@@ -62,9 +62,15 @@ def test_words_with_one_lemma_are_told_apart():
     assert match(*pair(UD, SHALLOW)) == [4, 7, 1, 2, 5, 0, 6, 3]
 
 
-def test_a_deep_tree_gains_the_words_it_lacks():
-    ud, sr = pair(UD, DEEP)
-    reference = align_sentence(ud, sr)
+def aligned(paths):
+    align_files(*paths)
+    (written,) = read_sentences(paths[2])
+    return written
+
+
+def test_a_deep_tree_gains_the_words_it_lacks(files):
+    _, sr = pair(UD, DEEP)
+    reference = aligned(files(UD, DEEP)).reference
     gold = reference.gold
     assert (gold.text, reference.tree) == ("Le chat parle au chat gris.", sr.tree)
     words, places = gold.tree.words, {word: place for place, word in enumerate(gold.order)}
@@ -73,8 +79,8 @@ def test_a_deep_tree_gains_the_words_it_lacks():
     assert words[gold.order[0]] == ("le", "DET", "_", ("Definite=Def", "PronType=Art"), "<LOST>", 0, False)
 
 
-def test_words_with_no_kept_ancestor_hang_from_the_root():
-    gold = align_sentence(*pair(UD, "1 gris _ ADJ _ _ 0 ROOT")).gold
+def test_words_with_no_kept_ancestor_hang_from_the_root(files):
+    gold = aligned(files(UD, "1 gris _ ADJ _ _ 0 ROOT")).reference.gold
     assert (gold.text, gold.tree.heads) == ("Le chat parle au chat gris.", (-1, *[0] * 7))
 
 
@@ -88,15 +94,12 @@ def test_a_word_that_changed_its_head_is_found():
     ids=["deep", "shallow", "dropped subject", "deep with a gap", "shallow with a gap"],
 )
 def test_the_output_reads_back(files, rows):
-    paths = files(UD, rows)
-    align_files(*paths)
-    ud, sr = pair(UD, rows)
-    (written,) = read_sentences(paths[2])
-    assert written.reference == align_sentence(ud, sr)
+    paths, (_, sr) = files(UD, rows), pair(UD, rows)
+    written = aligned(paths)
     assert (written.tree, written.sent_id) == (sr.tree, "cats")
     assert written.words[: len(sr.words)] == sr.words
     assert all(word.added for word in written.words[len(sr.words) :])
-    assert align_sentence(ud, written) == written.reference
+    assert aligned([paths[0], paths[2], paths[2].with_name("again")]).reference == written.reference
 
 
 def test_a_gap_is_reported_and_breaks_its_contraction(files):

@@ -8,8 +8,10 @@ from support import ordered
 from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.order.habits import with_other_habits
+from imsurreal.stages.order.lifting import misplaced_function_words
 from imsurreal.stages.order.punctuation.stage import PunctuatingOrder
-from imsurreal.stages.order.rules import misplaced_function_words, rule_table
+from imsurreal.stages.order.rules import rule_table
+from imsurreal.syntax.domains import is_projective
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import obeys_marks, with_marks
 
@@ -51,3 +53,26 @@ def test_other_habits_change_the_tree_and_not_the_sentence():
     assert {each.tree.words[each.sequence[3]].relation for each in others} == {"compound", "nmod"}
     assert {len(each.tree) - len(each.sequence) for each in others} == {0, 1}
     assert all(obeys_marks(with_other_habits(with_marks(gold), rng, stray_commas=True)) for _ in range(100))
+
+
+def test_a_fixed_expression_may_be_shown_as_siblings():
+    gold, rng = ordered("go/VERB/0/root so/ADV/4/mark that/SCONJ/2/fixed eat/VERB/1/advcl"), random.Random(0)
+    others = [with_other_habits(gold, rng, stray_commas=True) for _ in range(100)]
+    assert all(each.lemmas == gold.lemmas for each in others)
+    assert {each.tree.words[each.tree.heads[each.sequence[2]]].lemma for each in others} == {"so", "eat"}
+
+
+FRONTED = "what/PRON/4/obj/PronType=Int you/PRON/3/nsubj want/VERB/0/root see/VERB/3/xcomp"
+IN_PLACE = "you/PRON/2/nsubj want/VERB/0/root see/VERB/2/xcomp it/PRON/3/obj"
+LEFT_BEHIND = "owl/NOUN/0/root that/PRON/4/obl/PronType=Rel you/PRON/4/nsubj talk/VERB/1/acl about/ADP/2/case"
+
+
+@pytest.mark.parametrize("text", [FRONTED, IN_PLACE, LEFT_BEHIND])
+def test_lifting_makes_the_usual_crossing_orders_reachable(text):
+    settings, gold = Settings(order_rules=True, width=8), ordered(text)
+    treebank = [Reference(ordered(each)) for each in (FRONTED, IN_PLACE, LEFT_BEHIND)] * 6
+    layout = PunctuatingOrder(Weights(1), settings, PunctuatingOrder.build_tables([treebank], settings)).layout(
+        gold.tree
+    )
+    assert layout.draft(layout.orders_in(gold.sequence)).lemmas == gold.lemmas
+    assert is_projective(gold.tree, gold.sequence) == (text == IN_PLACE)

@@ -61,6 +61,16 @@ def test_two_commas_do_not_share_a_gap():
     assert placed(ASIDE, [{1: -0.1, 2: -3}, {1: -0.2, 2: -2}, {3: 0}]) == "owl , Ida , hunt ."
 
 
+def test_brackets_do_not_nest_in_others_of_their_kind():
+    text = "[/PUNCT/2/punct 1/NUM/0/root ]/PUNCT/2/punct [/PUNCT/5/punct 2/NUM/2/conj ]/PUNCT/5/punct"
+    assert placed(text, [{0: 0}, {2: -0.1, 1: -2}, {1: 0}, {2: 0}]) == "[ 1 ] [ 2 ]"
+
+
+def test_quotes_on_a_clause_take_in_its_subject():
+    text = 'say/VERB/0/root "/PUNCT/4/punct owl/NOUN/4/nsubj hunt/VERB/1/ccomp "/PUNCT/4/punct'
+    assert placed(text, [{2: -0.5, 1: -1.5}, {3: 0}]) == 'say " owl hunt "'
+
+
 def test_a_comma_with_no_good_place_is_left_out_and_silent():
     own = placing(ASIDE, [{1: -0.1, 2: -3}, {3: -0.1, LEFT_OUT: -4, 0: -9}, {3: 0}])
     draft = own.draft(own.best().gaps)
@@ -141,7 +151,8 @@ def test_other_places_are_offered_with_their_scores(stage):
     for decision, scores in enumerate(decisions.scores):
         options = [len(scores) - 1 if each == decision else 0 for each in range(5)]
         behind = scores[-1] + decisions.cost([0] * 5) - decisions.cost(options)
-        assert decisions.total + behind == pytest.approx(stage.order_score(decisions.draft(options)), abs=1e-3)
+        draft = Draft(ordered(ASIDE).tree, decisions.draft(options).order)  # a comma that is left out still counts
+        assert decisions.total + behind == pytest.approx(stage.order_score(draft), abs=1e-3)
 
 
 def test_as_a_partner_it_has_no_say_in_marks(stage):

@@ -28,6 +28,7 @@ from imsurreal.syntax.line import Clause, Line
 from imsurreal.syntax.phrase import Phrase
 
 _UNMARKED = {"Polarity": "Pos", "Voice": "Act", "Mood": "Ind"}
+_NOT_NEGATED = ("nsubj", "obj", "iobj", "det", "compound", "flat", "fixed", "case", "mark", "cc", "punct")
 _SHARED = ("Tense", "Mood", "Aspect", "ClauseType")  # what a conjoined verb takes from the first
 
 
@@ -94,8 +95,8 @@ class ClauseEditor:
         return others
 
     def _keeps_verbs(self, clause: Clause, news: Features) -> bool:
-        """Whether the finite verb can take a negation or open a question by itself, and nothing else is asked."""
-        if is_elliptic(clause.head, self._language):
+        """Whether only a negation or a question is asked for, and the clause's verbs can take that as they are."""
+        if is_elliptic(clause.head, self._language) or (news.keys() == {"Polarity"} and not has_tense(clause)):
             return True
         outer, meaning = links_of(clause.head, self._language)[0]
         is_able = self._rules.knows_order and self._rules.is_raised(outer) and outer.features.get("Mood") != "Imp"
@@ -129,17 +130,18 @@ class ClauseEditor:
         after = clause_of(head, language)
         if roles:
             self._rules.after_turning(line, after, passive=passive)
+        self._rules.after_rebuilding(after)
         if comes_to_invert:
             self._rules.invert(line, after)
-        return others, built.negations if has_tense(after) or "Polarity" not in news else self._verbs.negation(head)
+        is_negated_apart = news.get("Polarity") == "Neg" and not has_tense(after)
+        return others, self._verbs.negation(head) if is_negated_apart else built.negations
 
     def _check(self, clause: Clause, news: Features) -> None:
         head = clause.head
         for name, value in news.items():
             feature = f"{name}={value}"
-            if not clause.verbs and (
-                name != "Polarity" or head.base in ("nsubj", "obj", "iobj", "det", "compound", "flat")
-            ):
+            is_phrase = not clause.verbs or head.base in ("amod", "compound", "case", "mark")
+            if is_phrase and (name != "Polarity" or head.base in _NOT_NEGATED):
                 raise head.cannot(feature, "it heads no clause")
             if name in ("Tense", "Mood", "ClauseType") and not has_tense(clause):
                 raise head.cannot(feature, "its clause is not finite")

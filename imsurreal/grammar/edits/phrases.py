@@ -34,11 +34,15 @@ def set_degree(line: Line, word: Phrase, degree: str, grammar: Grammar, language
 
 
 def set_article(line: Line, noun: Phrase, definite: str, grammar: Grammar, language: Language) -> None:
+    if noun.base in ("compound", "flat"):
+        raise noun.cannot(f"Definite={definite}", f"as {noun.relation}, it takes no article of its own")
     old = nominals.article_of(noun)
     if old and old.features["Definite"] == definite:
         return
     place = old.place if old else min([noun.place, *(line.span(each)[0].place for each in noun.all(*_OF_A_NOUN))])
     line.remove(*filter(None, [old]))
+    if not language.editing.takes_article(noun, definite):
+        return
     noun.features["Definite"] = definite
     nominals.add_article(noun, grammar.habits)
     for article in [each for each in noun.below if each.place < 0]:

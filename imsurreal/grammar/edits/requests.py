@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from imsurreal.grammar.counts import Habits
-from imsurreal.grammar.edits.reading import Features, clause_of, has_tense, negations_of
+from imsurreal.grammar.edits.reading import Features, clause_of, has_tense, negations_of, outer_copula
 from imsurreal.grammar.subjects import AUXILIARIES, is_finite, predicate_of
 from imsurreal.grammar.verb_forms import is_defective
 from imsurreal.languages.base import Language
@@ -30,7 +30,8 @@ def candidates(word: Phrase, named: Collection[str], language: Language) -> Feat
     if not named:
         idle += ["Tense"] if found.get("Tense") in _own_tenses(word, language) else []
         idle += ["Degree"] if found.get("Degree") == "Pos" else []  # as the *useful* of *more useful* has
-        idle += ["Mood"] if is_finite(word) and found.get("Mood") != "Cnd" else []
+        is_new = found.get("Mood") == "Cnd" or (found.get("Mood") == "Imp" and word.features.get("Person") == "3")
+        idle += ["Mood"] if is_finite(word) and not is_new else []
     return {name: value for name, value in found.items() if name not in idle}
 
 
@@ -43,12 +44,15 @@ def take_request(word: Phrase, found: Features, habits: Habits, language: Langua
         word.features["Mood"] = "Ind"
     if "Tense" in features and (tenses := _own_tenses(word, language)):
         word.features["Tense"] = tenses[0]
-    return Request(predicate_of(word), features, word is predicate_of(word) and "ClauseType" not in features)
+    copula = outer_copula(head := predicate_of(word))
+    return Request(head, features, copula is not None and word.place > copula.place and "ClauseType" not in features)
 
 
 def _is_own(word: Phrase, name: str, value: str, habits: Habits, language: Language) -> bool:
     head, has_rules = predicate_of(word), language.editing.knows_order
     by_word = bool(habits.usual("auxiliary", f"{name}={value}"))
+    if (name, value) == ("Mood", "Imp") and has_rules and head.first("nsubj"):
+        return False
     if name in ("Tense", "Mood"):
         if is_finite(word):
             has_conjuncts = name == "Tense" and head.first("conj") is not None and word.relation != "aux:tense"

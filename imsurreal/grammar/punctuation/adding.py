@@ -61,6 +61,8 @@ def _spans(phrases: Sequence[Phrase]) -> dict[Phrase, tuple[int, int]]:
 
 
 def place_given_marks(phrase: Phrase) -> None:
+    if not phrase.first("punct"):
+        return
     marks = [mark for mark in phrase.all("punct") if mark.given]
     for mark, role in zip(marks, roles([mark.lemma for mark in marks])):
         if role is Role.OPENING or mark.lemma in "¿¡":
@@ -75,9 +77,11 @@ def place_given_marks(phrase: Phrase) -> None:
 
 def set_off(dependents: Sequence[Phrase], habits: Habits) -> None:
     """Choose a side and commas for those of one word's dependents that need them."""
+    if not (candidates := [each for each in dependents if each.base in _SET_OFF]):
+        return
     unfronted = set[str]()  # the relations whose list has begun after the front
     placed = {each.tier for each in dependents} & {-tiers.PLACED, tiers.PLACED, tiers.QUOTATION}  # by the sketch
-    for phrase in filter(_may_be_set_off, dependents):
+    for phrase in filter(_may_be_set_off, candidates):
         assert phrase.head
         if phrase.tier:
             continue

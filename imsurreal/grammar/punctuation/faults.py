@@ -8,12 +8,13 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from imsurreal.grammar.counts import Evidence
 from imsurreal.grammar.punctuation.roles import BRACKETS, Role, roles
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
 
 KINDS = ("opening", "ending", "clash", "nesting", "name")
-_MOST_ATTESTED = 0.15  # a fault that the treebank shows in more of the sentences that could have it is no fault there
+_AVOIDED = Evidence(share=0.85)  # of the sentences that could have a fault, for it to be one in their treebank
 NAME_RELATIONS = ("flat", "fixed")
 _RELATION = attrgetter("relation")
 _SPOKEN = re.compile(r"\w")
@@ -36,7 +37,7 @@ def rare_faults(golds: Iterable[Draft]) -> list[str]:
         shown.update({fault.kind for fault in find_faults(gold)})
         has_name = any(word.base_relation in NAME_RELATIONS for word in gold.tree.words)
         possible.update(kind for kind in KINDS if kind != "name" or has_name)
-    return [kind for kind in KINDS if shown[kind] <= _MOST_ATTESTED * possible[kind]]
+    return [kind for kind in KINDS if _AVOIDED.shows(possible[kind] - shown[kind], possible[kind])]
 
 
 def has_names(tree: Tree) -> bool:

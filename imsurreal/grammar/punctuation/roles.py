@@ -8,8 +8,10 @@ from functools import lru_cache
 from imsurreal.syntax.word import Word
 
 BRACKETS = dict(zip("([{«“（「『《【", ")]}»”）」』》】"))
-_STRAIGHT_QUOTES = ('"', "''", "'")
-_PAIRED = frozenset([*BRACKETS, *BRACKETS.values(), *_STRAIGHT_QUOTES])
+COMMAS = frozenset(",，、،")
+ESCAPED_QUOTE = "&quot;"  # some treebanks have this for a lemma
+STRAIGHT_QUOTES = ('"', "''", "'", ESCAPED_QUOTE)
+_PAIRED = frozenset([*BRACKETS, *BRACKETS.values(), *STRAIGHT_QUOTES])
 _OUTSIDE_CLAUSE = ("punct", "discourse", "dep", "list", "cc", "case", "parataxis", "nummod")
 _PAUSE = re.compile(r"[,;:，、；：،؛]")
 _STOP = re.compile(r"[.。।۔]|[!?！？؟]+")
@@ -26,6 +28,8 @@ class Role(Enum):
 
 @lru_cache(maxsize=20_000)
 def _own_role(token: str) -> Role:
+    if token == ESCAPED_QUOTE:
+        return Role.OTHER
     if token in BRACKETS:
         return Role.OPENING
     if token in BRACKETS.values():
@@ -46,7 +50,7 @@ def roles(tokens: Sequence[str]) -> list[Role]:
     for pair in BRACKETS.items():
         if not present.isdisjoint(pair) and tokens.count(pair[0]) != tokens.count(pair[1]):
             found = [Role.OTHER if token in pair else role for token, role in zip(tokens, found)]
-    for quote in present.intersection(_STRAIGHT_QUOTES):
+    for quote in present.intersection(STRAIGHT_QUOTES):
         places = [place for place, token in enumerate(tokens) if token == quote]
         if len(places) % 2 == 0:
             for turn, place in enumerate(places):

@@ -13,7 +13,7 @@ from imsurreal.inputs.task.deep import deep_words
 from imsurreal.inputs.task.graft import as_aligned, graft
 from imsurreal.inputs.task.matching import match_trees
 from imsurreal.inputs.task.prepare import attested
-from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.marks import with_marks
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
@@ -54,11 +54,6 @@ def match(ud: Sentence, sr: Sentence) -> list[int | None]:
         found = match_trees(gold, _expected_words(gold, tree), tree, found)
     places = {node: place for place, node in enumerate(gold.sequence)}
     return [places[found[word]] if word in found else None for word in numbers]
-
-
-def align_sentence(ud: Sentence, sr: Sentence) -> Reference:
-    """The UD sentence over the words of `sr`. A deep tree gains the words that it lacks; unplaced words are silent."""
-    return Reference(_aligned(ud, sr, match(ud, sr))[0])
 
 
 def align_files(ud_path: FilePath, sr_path: FilePath, out_path: FilePath) -> AlignmentReport:

@@ -160,6 +160,9 @@ class EnglishEdits(EditRules):
         for article in [each for each in noun.all("det") if each.key in ("a", "an")] if noun else ():
             reword(article, "the")
             article.features["Definite"] = "Def"
+        if noun and noun.upos == "NOUN" and noun.base != "compound" and not noun.first("det", "nmod:poss"):
+            start = min(line.span(each)[0].place for each in noun.all("amod", "compound", "nummod"))
+            line.put([noun.attach(written("the", "DET", "det", Definite="Def", PronType="Art"))], start)
 
 
 def _in_scope(head: Phrase) -> list[Phrase]:
@@ -210,4 +213,4 @@ def _is_question(head: Phrase) -> bool:
 
 def _start_of_predicate(line: Line, head: Phrase) -> int:
     modifiers = head.all("det", "amod", "advmod", "case", "compound", "nummod", "nmod:poss")
-    return min([head.place, *(line.span(each)[0].place for each in modifiers)])
+    return min([head.place, *(line.span(each)[0].place for each in modifiers if each.place >= 0)])

@@ -12,6 +12,10 @@ _SHARES_IF_INDEFINITE = lemmas("handful number")  # *a number of files are*, but
 _SINGULAR = lemmas("another each either much neither")
 _PLURAL = lemmas("both few many multiple numerous several various")
 _PLURAL_AS_THEY_STAND = lemmas("cattle clergy livestock personnel police")
+_TELLING = _SHARES | _SHARES_IF_INDEFINITE | _SINGULAR | _PLURAL | _PLURAL_AS_THEY_STAND
+UNCOUNTABLE = lemmas(
+    "advice baggage equipment evidence feedback furniture homework information luggage news progress research software"
+)
 _UNITS = lemmas(
     "mm cm km ft mi mg kg lb oz ml mL kB KB MB GB TB Hz kHz MHz GHz kW kWh mAh ms sec min hr mph rpm px dB °C °F "
     "AUD CAD CHF CNY EUR GBP INR JPY USD m g h s L V W percent"
@@ -26,6 +30,12 @@ def implied_number(noun: Phrase) -> str | None:
     if noun.first("nummod"):
         return "Sing" if noun.lemma in _UNITS else None
     return "Plur" if any(each.lemma in _PLURAL for each in noun.all("det", "amod")) else None
+
+
+def may_decide_agreement(word: Phrase) -> bool:
+    """Whether `agreeing_part` would go by its lemma."""
+    is_number = word.upos == "NUM" and word.leader.base == "nsubj"
+    return is_number or word.key in _TELLING or (word.key.endswith("%") and word.first("nmod") is not None)
 
 
 def agreeing_part(subject: Phrase) -> Phrase:

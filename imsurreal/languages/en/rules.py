@@ -11,6 +11,7 @@ from imsurreal.languages.en.endings import regular_form
 from imsurreal.languages.en.proofreading import EnglishProofreader
 from imsurreal.languages.en.quantities import agreeing_part
 from imsurreal.languages.en.sketching import EnglishSketchRules
+from imsurreal.languages.en.small_words import MODALS, small_word_form
 from imsurreal.languages.en.sounds import starts_with_vowel
 from imsurreal.languages.en.spacy.tags import reconciled
 from imsurreal.syntax.draft import Draft
@@ -49,7 +50,8 @@ _TAKE_SHORT_NOT = frozenset(
 _BEFORE_SHORT_NOT = {"can": "ca", "will": "wo"}
 _WITHOUT_SHORT_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _HALVES = {"gon": "going", "wan": "want"}  # of *gonna* and *wanna*
-_NEVER_RESPELLED = frozenset(["ADJ", "NOUN", "NUM", "PROPN", "PUNCT"])  # but for their plurals
+_NEVER_RESPELLED = frozenset(["ADJ", "NOUN", "NUM", "PROPN", "PUNCT"])
+_RESPELLING = frozenset(["Number=Plur", "NumType=Ord"])  # even those
 _CLITICS = frozenset(["'s", "'re", "'m", "'ve", "'d", "'ll", "n't"])
 
 
@@ -153,8 +155,11 @@ class English(Language):
         if words[-1].added:
             _hand_past_to_do(draft, words, forms)
         for place, (number, word) in enumerate(zip(draft.sequence, spoken)):
-            if (word.upos in _NEVER_RESPELLED and "Number=Plur" not in word.features) or pins.fixes_form(number):
+            if (word.upos in _NEVER_RESPELLED and _RESPELLING.isdisjoint(word.features)) or pins.fixes_form(number):
                 continue
+            forms[place] = small_word_form(word, forms[place])
+            if "Tense=Pres" in word.features and _follows_modal(draft.tree, number):
+                forms[place] = word.lemma
             if _is_article(word):
                 forms[place] = word.lemma[0] + "n" * starts_with_vowel(next_spoken(forms, place))
             elif _is_possessive(word):
@@ -193,6 +198,15 @@ def _hand_past_to_do(draft: Draft, words: Sequence[Word], forms: list[str]) -> N
             is_alone = sum(words[each].upos == "AUX" for each in tree.dependents[verb]) == 1
             if is_alone and words[verb].upos == "VERB" and not tree.pins.fixes_form(verb) and verb in order[place:]:
                 forms[place], forms[order.index(verb)] = "did", words[verb].lemma
+
+
+def _follows_modal(tree: Tree, number: int) -> bool:
+    """Whether it is an auxiliary of no given person beside a modal. Some treebanks call *have* finite there."""
+    word = tree.words[number]
+    if word.base_relation != "aux" or "VerbForm=Fin" not in word.features or word.lemma not in ("be", "have"):
+        return False
+    siblings = (tree.words[each] for each in tree.dependents[tree.heads[number]])
+    return "Person=3" not in word.features and any(each.upos == "AUX" and each.lemma in MODALS for each in siblings)
 
 
 def _possessive(spoken: Sequence[Word], forms: Sequence[str], place: int) -> str:

@@ -29,10 +29,23 @@ def agree(word: Phrase, offered: Mapping[str, str], controller: Phrase | None) -
         names = ("Gender", "Number")
     else:
         return False
+    if word.key == "lequel" and own.get("PronType") == "Rel":
+        antecedent = next((each.head for each in word.ancestors() if each.relation == "acl:relcl"), None) or word
+        own = own | {name: antecedent.features.get(name, _UNMARKED[name]) for name in names}
     word.features = {name: features[name] for name in names} | own
     if word.upos == "DET" and word.key in ("un", "du") and word.head and _loses_article(word.head):
         del word.features["Gender"]  # as the treebanks mark *de*
     return True
+
+
+def is_share(word: Phrase) -> bool:
+    return word.key in ("beaucoup", "peu", "plupart") or word.key.endswith("%")
+
+
+def agreeing_part(share: Phrase) -> Phrase:
+    """*La plupart des gens sont là*, and *la plupart sont là*."""
+    whole = next((each for each in share.all("nmod", "obl") if each.lemmas("case") == "de"), None)
+    return whole or (Phrase("", "NOUN", "", {"Number": "Plur"}) if share.key == "plupart" else share)
 
 
 def _is_passive(word: Phrase) -> bool:

@@ -41,7 +41,8 @@ def is_modal(verb: Phrase) -> bool:
 
 def with_clitics(clause: Phrase, verbs: Sequence[Phrase]) -> list[Phrase]:
     """The verb that takes the clause's clitics, with these in their order. `verbs` has the outermost first."""
-    host = next((verb for verb in verbs if not is_modal(verb)), verbs[-1])
+    modals = [place for place, verb in enumerate(verbs[:-1]) if is_modal(verb)]
+    host = verbs[modals[-1] + 1 if modals else 0]
     slots = {each: slot for each in clause.below if (slot := slot_of(each))}
     is_command = host.features.get("Mood") == "Imp" and not negative_particles(clause)
     order = _AFTER_AN_IMPERATIVE if is_command else _BEFORE_THE_VERB

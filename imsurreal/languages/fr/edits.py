@@ -65,12 +65,18 @@ class FrenchEdits(EditRules):
     def negate(self, line: Line, clause: Clause, words: Sequence[Phrase]) -> None:
         head = clause.head
         ne, rest = [each for each in words if each.key == "ne"], [each for each in words if each.key != "ne"]
-        if not clause.verbs or len(negative_particles(head)) > 1:
+        is_phrase = not clause.verbs or (
+            clause.verbs == [head] and head.features.get("Tense") == "Past" and head.features.get("VerbForm") == "Part"
+        )
+        if is_phrase or len(negative_particles(head)) > 1:
             for each in ne:
                 each.detach()
             ne = []
-        if not clause.verbs:
-            line.put(rest, min([head.place, *(line.span(each)[0].place for each in head.all("advmod", "det"))]))
+        if is_phrase:
+            for each in rest if clause.verbs else ():
+                reword(each, "non")  # *une épée non fournie*
+            modifiers = [each for each in head.all("advmod", "det", "case") if each not in rest]
+            line.put(rest, min([head.place, *(line.span(each)[0].place for each in modifiers)]))
             return
         outer = clause.verbs[0]
         _place_clitics(line, clause, only_of_commands=True)
@@ -136,6 +142,11 @@ class FrenchEdits(EditRules):
         opening = [head.attach(written("est-ce", "PART", "mark")), head.attach(Phrase("que", "PART", "mark"))]
         line.put(opening, line.span(subject)[0].place)
 
+    def after_rebuilding(self, clause: Clause) -> None:
+        """*C'est*, but *cela a été*."""
+        if clause.subject and clause.subject.key == "ce" and not clause.subject.below and clause.verbs[0].key != "être":
+            reword(clause.subject, "cela")
+
     def check_turning(self, clause: Clause, promoted: Phrase, *, passive: bool) -> None:
         head, feature = clause.head, "Voice=Pass" if passive else "Voice=Act"
         if passive and (head.key in _WITHOUT_PASSIVE or is_pronominal(head) or head.first("aux:caus")):
@@ -159,6 +170,10 @@ class FrenchEdits(EditRules):
                 _add_lost_article(line, word)
         _place_clitics(line, clause, only_of_commands=False)
         _renew_articles(line, head, *head.all("nsubj"))
+
+    def takes_article(self, noun: Phrase, definite: str) -> bool:
+        """*Des* is lost after *de*."""
+        return not (definite == "Ind" and noun.features.get("Number") == "Plur" and noun.lemmas("case") == "de")
 
     def degree_words(self, word: Phrase) -> dict[Phrase, str]:
         adverbs = [

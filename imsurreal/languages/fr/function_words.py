@@ -2,25 +2,31 @@
 
 from itertools import pairwise
 
-from imsurreal.languages.fr.clitics import is_modal, is_stressed, negative_particles, slot_of
+from imsurreal.languages.fr.clitics import is_modal, is_stressed, slot_of
 from imsurreal.languages.fr.lexicon import QUANTITIES
+from imsurreal.languages.fr.negation import complete_negation, repeat_ni
 from imsurreal.languages.fr.pronouns import lemma_for
-from imsurreal.languages.fr.verbs import needs_que
+from imsurreal.languages.fr.verbs import caused_by, needs_que
 from imsurreal.languages.fr.word_order import asks, is_subject_clitic, precedes_noun, verbs_of
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
 
 _TENSES = {"Cnd": ("Pres",), "Sub": ("Pres", "Imp")}
-_NEGATIVE_ADVERBS = ("pas", "point", "jamais", "guère", "nulle part")
 _REPEATED = ("à", "de", "en")  # before each conjunct
 _INVERTED_WITH_JE = frozenset(["aller", "avoir", "devoir", "être", "pouvoir"])  # in the present
 
 
 def complete(word: Phrase, *, asked: bool) -> None:
     """Its heads are complete already."""
+    if word.first("conj"):
+        repeat_ni(word)
+    if word.base == "dislocated" and not word.tier:  # *moi, je reste*
+        word.tier = -tiers.PLACED
+        word.attach(Phrase(",", "PUNCT", "punct")).tier = tiers.COMMA
     if verbs := verbs_of(word):
         _settle_verbs(word, verbs)
-        _negate(word, verbs[0])
+        _take_clitics_of_caused(word)
+        complete_negation(word, verbs[0])
         _join_clause(word, verbs[0], asked=asked)
         _mark_indirect_object(word)
         if asked:
@@ -54,6 +60,7 @@ def _settle_verbs(clause: Phrase, verbs: list[Phrase]) -> None:
         )
         if finite["Person"] == "3" or (finite["Person"], finite["Number"]) == ("1", "Sing"):
             raise clause.cannot(f"Person={finite['Person']}", f"an imperative with Number={finite['Number']} has none")
+    _put_perfect_before_modal(clause, verbs)
     for auxiliary, governed in pairwise(verbs):
         if auxiliary.relation == "aux" and not is_modal(auxiliary):
             raise clause.cannot(f"aux {auxiliary.lemma!r:.40}", "it is no auxiliary; make it the head of an xcomp")
@@ -63,40 +70,25 @@ def _settle_verbs(clause: Phrase, verbs: list[Phrase]) -> None:
             )
 
 
-def _negate(clause: Phrase, outer: Phrase) -> None:
-    """*Jamais*, *rien* and their like take the place of *pas*, and need *ne* as it does."""
-    is_negated = bool(negative_particles(clause))
-    words = [each for each in clause.all("advmod") if each.given and each.key == "plus" and is_negated]
-    waiting = [clause]
-    for each in waiting:
-        words += [adverb for adverb in each.all("advmod") if adverb.given and adverb.key in _NEGATIVE_ADVERBS]
-        for nominal in each.all("nsubj", "obj", "iobj", "obl"):
-            words += [part for part in (nominal, *nominal.all("det")) if part.features.get("PronType") == "Neg"]
-            words += [nominal] if _is_joined_by_ni(nominal) else []
-        waiting += [inner for inner in each.all("xcomp") if not negative_particles(inner)]
-    for word in words:
-        if word.upos == "ADV":
-            word.features["Polarity"] = "Neg"
-    for usual in [each for each in clause.all("advmod") if words and each.key == "pas" and not each.given]:
-        usual.detach()
-    needs_ne = outer.features.get("VerbForm") == "Fin" or (clause.base != "xcomp" and clause.lemmas("mark") != "sans")
-    if words and needs_ne and not is_negated:
-        clause.attach(Phrase("ne", "ADV", "advmod", {"Polarity": "Neg"}))
+def _put_perfect_before_modal(clause: Phrase, verbs: list[Phrase]) -> None:
+    """The perfect is the usual past, so it is the modal's: *elle a dû partir*, and not *elle doit être partie*."""
+    modal, *inner = verbs
+    if is_modal(modal) and modal.key != "aller" and inner and inner[0].relation == "aux:tense" and not inner[0].given:
+        perfect = inner[0]
+        perfect.lemma, perfect.features, modal.features = "avoir", modal.features, {"Tense": "Past", "VerbForm": "Part"}
+        clause.below.remove(perfect)
+        clause.below.insert(clause.below.index(modal), perfect)
+        verbs[:2] = perfect, modal
 
 
-def _is_joined_by_ni(word: Phrase) -> bool:
-    return word.lemmas("case") != "sans" and any(each.lemmas("cc") == "ni" for each in word.all("conj"))
-
-
-def _repeat_ni(first: Phrase) -> None:
-    """*Ni thé ni café*: each conjunct has it, and none has an indefinite article or a comma."""
-    for each in (first, *first.all("conj")):
-        if not each.first("cc"):
-            each.attach(Phrase("ni", "CCONJ", "cc")).tier = -tiers.CONJUNCTION
-        for word in each.all("det", "punct"):
-            is_indefinite = word.key == "du" or (word.features.get("Definite") == "Ind" and not word.given)
-            if is_indefinite or (word.tier == -tiers.COMMA and not word.given and each is not first):
-                word.detach()
+def _take_clitics_of_caused(clause: Phrase) -> None:
+    """*Faire* and its infinitive are one verb, with one direct object: *je le lui fais lire*."""
+    if (caused := caused_by(clause)) is None:
+        return
+    if caused.first("obj") and (agent := clause.first("obj")):
+        agent.relabel("iobj")
+    for word in [each for each in caused.below if slot_of(each) and "Reflex" not in each.features]:
+        clause.attach(word)
 
 
 def _join_clause(clause: Phrase, outer: Phrase, *, asked: bool) -> None:
@@ -169,8 +161,6 @@ def echoed(subject: Phrase) -> dict[str, str]:
 
 
 def _complete_nominal(noun: Phrase) -> None:
-    if _is_joined_by_ni(noun) and noun.base in ("nsubj", "obj", "iobj", "obl"):
-        _repeat_ni(noun)
     case = noun.leader.lemmas("case").rpartition(" ")[2]
     if case in _REPEATED and not noun.first("case", "cop"):
         noun.attach(Phrase(case, "ADP", "case"))

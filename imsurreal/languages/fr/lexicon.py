@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from imsurreal.languages.fr.clitics import ADVERBIAL, is_stressed
 from imsurreal.languages.fr.determiners import DETERMINERS, possessive
 from imsurreal.languages.fr.pronouns import IMPLIED, lemma_for
-from imsurreal.languages.fr.verbs import takes_subjunctive
+from imsurreal.languages.fr.verbs import lacks_reflexive, takes_subjunctive
 from imsurreal.languages.sketching import Listed
 from imsurreal.syntax.features import by_name, split_features
 from imsurreal.syntax.phrase import Phrase
@@ -18,6 +18,8 @@ _OTHER_PRONOUNS = {
     **dict.fromkeys(["ce", "ceci", "cela", "ça"], "Gender=Masc|Number=Sing|Person=3|PronType=Dem"),
     **dict.fromkeys(["on", "quelqu'un", "quelque chose"], "Number=Sing|Person=3|PronType=Ind"),
     **dict.fromkeys(["personne", "rien"], "Gender=Masc|Number=Sing|PronType=Neg"),
+    "tous": "Gender=Masc|Number=Plur|Person=3|PronType=Ind",
+    **dict.fromkeys(["toutes", "certaines"], "Gender=Fem|Number=Plur|Person=3|PronType=Ind"),
     **dict.fromkeys(ADVERBIAL, "Person=3|PronType=Prs"),
 }
 _WH_WORDS = {
@@ -50,6 +52,8 @@ _NOMINAL_RELATIONS = ("nsubj", "obj", "iobj", "obl", "nmod", "appos", "vocative"
 _NOUN_KEYS = ("Definite", "Number", "Gender")
 _PRONOMINAL = re.compile(r"(se |s['’])(?=\w+(er|ir|re)$)")
 _PREPOSITION = re.compile(r"(à|au|aux|de|des|du|en|pour|sans) |d['’]")
+_IMPERSONAL = ("bruiner", "falloir", "grêler", "neiger", "pleuvoir")
+_IL = {"Gender": "Masc", "Number": "Sing", "Person": "3", "PronType": "Prs"}
 _SIDES = {"First": -1, "Last": 1}
 _IDENTITY = ("Person", "Number", "Gender")
 
@@ -57,29 +61,46 @@ _IDENTITY = ("Person", "Number", "Gender")
 def identify(word: Phrase, listed: Listed) -> bool:
     """Give it the treebank's relation, and split it if it is several words. Return whether it is settled now."""
     is_settled = not word.pinned and (_as_pronoun(word) or _as_determiner(word) or _as_wh_word(word))
+    if is_settled and word.lemma in ("dont", "en") and word.base == "nmod":  # *dont le fils*, *j'en ai trois*
+        *_, clause = word.upwards(_NOMINAL_RELATIONS)
+        word.hang(clause, "obl")
     if word.head:
         word.relabel(_relation(word))
     if word.base == "amod" and word.features.get("Place") in _SIDES:  # *un ancien moulin*, *un moulin ancien*
         word.side = _SIDES[word.features.pop("Place")]
+    if word.base == "nummod" and _is_in_millions(word) and not word.first("fixed"):  # *deux millions d'euros*
+        word.attach(Phrase("de", "ADP", "fixed"))
     if word.pinned or is_settled:
         return is_settled
     _split(word, listed)
     if word.upos == "_":
         word.upos = _TAGS.get(word.base) or _open_class(word, listed)
+    if word.lemma in _IMPERSONAL and word.base not in ("xcomp", "conj") and not word.first("nsubj", "expl"):
+        word.attach(Phrase("lui", "PRON", "expl:subj", _IL))
     if word.features.keys().isdisjoint(["Mood", "VerbForm"]) and word.features.get("Tense", "Pres") == "Pres":
         for mark in word.all("mark"):
             _split(mark, listed)
-        if word.first("nsubj", "expl") and takes_subjunctive(word):
+        is_question = any(each.lemma in _WH_WORDS for each in word.all(*_NOMINAL_RELATIONS, "advmod"))
+        if word.first("nsubj", "expl") and not is_question and takes_subjunctive(word):
             word.features["Mood"] = "Sub"
     return word.base in ("case", "mark") and not word.features and word.upos != "_"
 
 
+def _is_in_millions(numeral: Phrase) -> bool:
+    is_spelt = numeral.features.get("NumForm") == "Word" and numeral.lemma.endswith("000000")
+    return is_spelt or numeral.key.removesuffix("s").endswith(("million", "milliard"))
+
+
 def _relation(word: Phrase) -> str:
     if word.relation == "expl":
-        return "expl:comp" if word.key in ADVERBIAL else "expl:pv" if "Reflex" in word.features else "expl:subj"
+        return "expl:comp" if word.key in ADVERBIAL else "expl:pv" if _may_be_reflexive(word) else "expl:subj"
     if word.relation == "aux":
         return {"avoir": "aux:tense", "être": "aux:tense", "faire": "aux:caus"}.get(word.key, "aux")
     return {"obl": "obl:mod", "flat": "flat:name", "nmod:poss": "nmod"}.get(word.relation, word.relation)
+
+
+def _may_be_reflexive(word: Phrase) -> bool:
+    return "Reflex" in word.features or word.features.get("Person") in ("1", "2")
 
 
 def _as_pronoun(word: Phrase) -> bool:
@@ -88,6 +109,8 @@ def _as_pronoun(word: Phrase) -> bool:
         return False
     if word.lemma == PRONOUN and word.relation != "nmod:poss":
         return False
+    if word.lemma == "leur" and word.base == "iobj":
+        word.lemma = "eux"
     if word.lemma in IMPLIED or word.lemma == PRONOUN:
         _as_personal(word)
     elif word.lemma in _OTHER_PRONOUNS and word.features.get("Number") != "Plur" and not word.first("amod", "nsubj"):
@@ -163,6 +186,11 @@ def _as_determiner(word: Phrase) -> bool:
 def _as_wh_word(word: Phrase) -> bool:
     if word.lemma not in _WH_WORDS or word.base in _FUNCTION_RELATIONS:
         return False
+    if word.lemma == "que" and word.base == "advmod":  # *il ne boit que de l'eau*
+        word.upos = "ADV"
+        return True
+    if word.lemma == "lequel":
+        word.features = {"Gender": "Masc", "Number": "Sing"} | word.features
     *_, clause = word.upwards([*_NOMINAL_RELATIONS, "advmod", "xcomp"])
     is_relative = clause is not word and clause.leader.relation == "acl:relcl"
     word.upos = "ADJ" if word.lemma == "quel" else _WH_WORDS[word.lemma]
@@ -178,6 +206,8 @@ def _split(word: Phrase, listed: Listed) -> None:
     """Only the first word of *pomme de terre* is inflected, and only the last of *près de* joins an article."""
     if word.base not in ("case", "mark") and (reflexive := _PRONOMINAL.match(word.lemma)):
         word.lemma, word.features["Reflex"] = word.lemma[reflexive.end() :], "Yes"
+    if lacks_reflexive(word):
+        word.features["Reflex"] = "Yes"
     if word.features.get("Reflex") and word.lemma != PRONOUN and word.upos in ("_", "VERB"):
         if word.first("cop") or word.features.get("Voice") == "Pass" or word.first("nsubj:pass"):
             raise word.cannot("Reflex=Yes", "only an active verb can be pronominal")

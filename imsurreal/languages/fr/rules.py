@@ -6,6 +6,7 @@ from types import MappingProxyType
 from unicodedata import normalize
 
 from imsurreal.languages.base import Language, next_spoken
+from imsurreal.languages.fr import agreement
 from imsurreal.languages.fr.clitics import ADVERBIAL, with_clitics_placed
 from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
 from imsurreal.languages.fr.edits import FrenchEdits
@@ -24,6 +25,8 @@ _ELIDING = frozenset(
 _BEFORE_A_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": "fol", "mou": "mol"}
 _FUSED = frozenset(["le", "les", "lequel", "lesquels", "lesquelles"])  # with *à* and *de*
 _FUSIONS = {"à": ("au", "aux"), "de": ("du", "des")}
+_BEFORE_L_ON = frozenset(["et", "ou", "où", "que", "qui", "quoi", "si", "lorsque", "puisque"])
+_STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites", "inclu": "inclus"}  # slips in the Lefff
 _LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
 
@@ -57,10 +60,15 @@ class French(Language):
         is_presented = subject and subject.key == "ce" and predicate.upos == "NOUN" and not predicate.first("case")
         return predicate if is_presented else subject  # *ce sont des amis*
 
+    def agreeing_part(self, subject: Phrase) -> Phrase:
+        return agreement.agreeing_part(subject) if agreement.is_share(subject) else super().agreeing_part(subject)
+
     def reordered(self, draft: Draft) -> tuple[int, ...]:
         return with_clitics_placed(draft)
 
     def spells(self, word: Word) -> bool:
+        if word.upos in ("ADV", "SCONJ"):
+            return word.lemma in _ELIDING
         return is_personal(word) or (is_determiner(word) and bool(word.features)) or is_indefinite(word)
 
     def hangs_on_next(self, word: Word) -> bool:
@@ -87,7 +95,7 @@ class French(Language):
             return False
         if right[0] == "-" and right[1:2].isalpha() and right_word.upos in ("PRON", "PART", "ADV"):
             return False
-        if left == "«" or right == "»" or right == "«" or (left[-1].isalpha() and right[0].isalpha()):
+        if right == "%" or left == "«" or right == "»" or right == "«" or (left[-1].isalpha() and right[0].isalpha()):
             return True
         return None
 
@@ -121,9 +129,13 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         form = indefinite_form(draft, words, place, before_vowel=elides(following, is_name=is_name))
     elif word.upos == "NOUN" and form == f"{lemma}s" and re.fullmatch("[b-df-hj-np-tv-xzµ]+", lemma):
         form = lemma  # the symbol of a unit
-    elif form == "peux" and following.lower() in ("je", "-je"):
-        form = "puis"
-    elif word.upos == "PRON" and form.lstrip("-t") == lemma:
+    elif lemma == "pouvoir" and form in ("peux", "puis"):
+        form = "puis" if following.lower() in ("je", "-je") else "peux"
+    elif form in _STANDARD and word.upos == "VERB":
+        form = _STANDARD[form]
+    elif (form == "l'on" and (not place or forms[place - 1].lower() not in _BEFORE_L_ON)) or (
+        word.upos == "PRON" and form.lstrip("-t") == lemma
+    ):
         form = lemma
     elif form.endswith("'") and lemma != form:
         form = lemma if lemma in _ELIDING else form[:-1] + "e"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from imsurreal.languages.fr import agreement, lexicon, verbs
 from imsurreal.languages.fr.function_words import add_superlative_article, complete
 from imsurreal.languages.fr.pronouns import lemma_for
-from imsurreal.languages.fr.word_order import ordered
+from imsurreal.languages.fr.word_order import TIMES, ordered
 from imsurreal.languages.sketching import Listed, Nonfinite, Quoting, SketchRules
 from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
@@ -25,10 +25,15 @@ class FrenchSketchRules(SketchRules):
         return lemma.replace("œ", "oe").replace("’", "'")
 
     def prepare(self, word: Phrase) -> None:
-        if word.key in _MONTHS:  # *le 3 mai*
+        if word.upos == "PRON" and verbs.repeats_subject(word):
+            word.features["Reflex"] = "Yes"
+        elif word.key in _MONTHS:  # *le 3 mai*
             word.features.setdefault("Number", "Sing")
         elif word.upos == "NOUN" and word.first("nummod") and not self.counts_as_one(word.all("nummod")[0].key):
             word.features.setdefault("Number", "Plur")
+
+    def is_ordinary(self, word: Phrase) -> bool:
+        return not (agreement.is_share(word) or word.key in TIMES or word.key in ("rien", "tout"))
 
     def pronoun(self, features: Mapping[str, str]) -> str:
         return lemma_for(features)
@@ -44,9 +49,15 @@ class FrenchSketchRules(SketchRules):
         return verbs.perfect_auxiliary(clause, verb)
 
     def shares_auxiliaries(self, clause: Phrase, first: Phrase) -> bool:
+        if clause.lemmas("cc") == "ni":
+            return False
         has_clitics = any(each.upos == "PRON" for verb in (clause, first) for each in verb.all("obj", "iobj", "expl"))
         is_alike = verbs.perfect_auxiliary(clause, clause) == verbs.perfect_auxiliary(first, first)
         return not first.first("aux:tense") or first.first("aux:pass") is not None or (is_alike and not has_clitics)
+
+    def is_finite(self, clause: Phrase) -> bool | None:
+        is_marked = clause.leader.lemmas("mark") in ("à", "de", "en", "pour", "sans")
+        return False if is_marked and not clause.first("nsubj", "expl") else None
 
     def nonfinite(self, clause: Phrase, form: str, *, passive: bool) -> Nonfinite | None:
         leader = clause.leader
@@ -72,6 +83,10 @@ class FrenchSketchRules(SketchRules):
 
     def complete(self, word: Phrase, *, asked: bool) -> None:
         complete(word, asked=asked)
+        relations = [each.relation for each in word.below]
+        if not any(each.given and relations.count(each.relation) > 1 for each in word.below):
+            return
+        # A list keeps its order, so one that grammar parts must be sorted: *une petite table ronde*.
         places = {each: place for place, each in enumerate(ordered(word, asked=asked))}
         ruled = iter(sorted((each for each in word.below if each in places), key=places.__getitem__))
         word.below[:] = [next(ruled) if each in places else each for each in word.below]

@@ -10,10 +10,10 @@ _WITH_ETRE = lemmas(
     "retomber retourner revenir sortir survenir tomber venir"
 )
 _BARE_INFINITIVE = lemmas(
-    "adorer affirmer aimer aller avouer compter courir croire daigner déclarer descendre désirer détester devoir "
-    "écouter entendre entrer envoyer espérer estimer faillir faire falloir laisser monter oser paraître partir passer "
-    "penser pouvoir préférer prétendre regarder rentrer rester retourner revenir savoir sembler sentir sortir "
-    "souhaiter valoir venir voir vouloir"
+    "adorer affirmer aimer aller avérer avouer compter courir croire daigner déclarer descendre désirer détester "
+    "devoir écouter entendre entrer envoyer espérer estimer faillir faire falloir laisser monter oser paraître partir "
+    "passer penser pouvoir préférer prétendre regarder rentrer rester retourner revenir savoir sembler sentir sortir "
+    "souhaiter trouver valoir venir voir vouloir"
 )
 _WITH_A = lemmas(
     "aider amener amuser apprendre apprêter apte arriver aspirer attendre autoriser avoir chercher commencer condamner "
@@ -46,12 +46,39 @@ _TAKE_QUE = (*_NEED_A_SECOND_WORD, "après", "depuis", "dès", "parce", "pendant
 _INDIRECTLY_REFLEXIVE = lemmas(
     "demander dire écrire mentir nuire parler permettre plaire promettre ressembler sourire succéder suffire téléphoner"
 )
+_ALWAYS_PRONOMINAL = lemmas(
+    "absenter abstenir accroupir agenouiller désister écrier écrouler efforcer emparer empresser enfuir enquérir "
+    "envoler évader évanouir méfier moquer obstiner réfugier repentir souvenir suicider"
+)
 _SUBJECT_CONTROL = lemmas("jurer paraître promettre sembler")
 
 
 def is_pronominal(clause: Phrase) -> bool:
     pronouns = (each for each in clause.all("expl", "obj", "iobj") if each.upos == "PRON" and not each.below)
     return any("Reflex" in each.features or each.key in ("se", "soi") for each in pronouns)
+
+
+def lacks_reflexive(word: Phrase) -> bool:
+    """Of a word as the sketch gives it: whether it is a verb that has no use without one."""
+    if word.lemma not in _ALWAYS_PRONOMINAL or "Voice" in word.features or word.first("cop", "obj", "nsubj:pass"):
+        return False
+    is_clause = word.first("nsubj") is not None or "Mood" in word.features or word.leader.base in ("xcomp", "advcl")
+    return is_clause and all(each.key in ("en", "y") for each in word.all("expl", "iobj"))
+
+
+def repeats_subject(pronoun: Phrase) -> bool:
+    """Whether it is an object of the first or second person that is its verb's subject too: *je ME suis trompé*."""
+    is_object = pronoun.base in ("obj", "iobj") or pronoun.relation == "expl:pv"
+    if not (pronoun.head and is_object and pronoun.lemma in ("moi", "toi", "nous", "vous")) or pronoun.below:
+        return False
+    subjects = (subject for clause in pronoun.head.upwards(["xcomp", "conj"]) for subject in clause.all("nsubj"))
+    return [subject.lemma for subject in subjects][:1] == [pronoun.lemma]
+
+
+def caused_by(clause: Phrase) -> Phrase | None:
+    """The infinitive of *faire*."""
+    inner = clause.first("xcomp") if clause.key == "faire" else None
+    return inner if inner and inner.upos == "VERB" and not inner.first("mark") else None
 
 
 def perfect_auxiliary(clause: Phrase, verb: Phrase) -> str:
@@ -122,5 +149,6 @@ def needs_que(clause: Phrase) -> bool:
 def takes_subjunctive(clause: Phrase) -> bool:
     marks = " ".join(each.key for mark in clause.all("mark") for each in (mark, *mark.below)).removesuffix(" que")
     if clause.base in ("ccomp", "csubj") and marks in ("", "que"):
-        return clause.head is not None and clause.head.key in _WITH_SUBJUNCTIVE
+        is_statement = clause.features.keys().isdisjoint(["ClauseType", "Quoted"]) and not clause.first("punct")
+        return is_statement and clause.head is not None and clause.head.key in _WITH_SUBJUNCTIVE
     return marks in _SUBJUNCTIVE_MARKS

@@ -2,6 +2,7 @@
 
 from imsurreal.languages.fr.clitics import slot_of, with_clitics
 from imsurreal.languages.fr.lexicon import QUANTITIES
+from imsurreal.languages.fr.verbs import caused_by
 from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
 
@@ -14,8 +15,10 @@ _BEFORE_THE_NOUN = lemmas(
     "vaste vieux vilain vrai"
 )
 # *La semaine prochaine*, but *le prochain train*.
-_TIMES = lemmas("an année automne été hiver mois nuit printemps semaine siècle week-end")
-_DAYS = lemmas("lundi mardi mercredi jeudi vendredi samedi dimanche")
+TIMES = lemmas(
+    "an année automne été hiver mois nuit printemps semaine siècle week-end "
+    "lundi mardi mercredi jeudi vendredi samedi dimanche"
+)
 _SHORT_ADVERBS = lemmas("assez aussi bien fort moins plus si tout très trop")
 # These stand between an auxiliary and its participle: *il a déjà mangé*.
 MEDIAL_ADVERBS = (QUANTITIES - {"combien"}) | lemmas(
@@ -26,6 +29,7 @@ _FINAL_ADVERBS = lemmas(
     "ailleurs après-demain aujourd'hui avant-hier dedans dehors demain ensemble hier ici là là-bas longtemps "
     "maintenant partout tard tôt"
 )
+_OPENERS = ("case", "det")
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
 
 
@@ -52,7 +56,7 @@ def precedes_noun(adjective: Phrase) -> bool:
     noun = adjective.head
     if adjective.side:
         return adjective.side < 0
-    if noun and adjective.key in ("dernier", "prochain") and noun.key in _TIMES | _DAYS:
+    if noun and adjective.key in ("dernier", "prochain") and noun.key in TIMES:
         return False
     for each in (adjective, *adjective.all("conj")):
         is_ordinal = each.lemma[0].isdigit() and not each.pinned
@@ -71,6 +75,8 @@ def ordered(head: Phrase, *, asked: bool) -> list[Phrase]:
 
 def _phrase(head: Phrase) -> list[Phrase]:
     """Without the subject, verbs and adverbials that it has as a predicate."""
+    if all(each.relation in _OPENERS for each in head.below):  # as most are
+        return [*head.all("case"), *head.all("det"), head]
     is_predicate, adjectives = head.first("cop") is not None, head.all("amod")
     if head.upos not in _NOMINALS:
         adverbs = [each for each in head.all("advmod") if not is_predicate or _grades(each)]
@@ -91,10 +97,13 @@ def _grades(adverb: Phrase) -> bool:
 
 
 def _clause(head: Phrase, verbs: list[Phrase], *, asked: bool) -> list[Phrase]:
-    predicate = [] if head in verbs else _phrase(head)
+    predicate = [] if head in verbs else [*head.all("cc:preconj"), *_phrase(head)]
     rest = [each for each in head.below if each not in predicate and not slot_of(each)]
+    present = {each.base for each in rest} | {each.relation for each in rest}
 
     def take(*relations: str, keys: frozenset[str] | tuple[str, ...] = ()) -> list[Phrase]:
+        if present.isdisjoint(relations):
+            return []
         found = [each for each in rest if each.base in relations or each.relation in relations]
         found = [each for each in found if not keys or (each.key in keys and not each.pinned)]
         rest[:] = [each for each in rest if each not in found]
@@ -135,6 +144,9 @@ def _clause(head: Phrase, verbs: list[Phrase], *, asked: bool) -> list[Phrase]:
     described = [each for each in infinitives if not verbs_of(each)]
     adverbials = [*take("obl:agent"), *final, *take("obl")]
     clauses = [each for each in infinitives if each not in described]
+    if caused := caused_by(head):  # *il fait rire les enfants*
+        clauses.remove(caused)
+        complements.insert(0, caused)
     ending = [*clauses, *adverbials] if not head.first("obl:agent") else [*adverbials, *clauses]
     opening = [*fronted, *marks] if fronted else marks
     return [

@@ -1,6 +1,7 @@
 """The features of a word that call for a form, as against those that parsers give it to no effect."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 
 from imsurreal.syntax.features import by_name
 from imsurreal.syntax.word import Word
@@ -24,10 +25,15 @@ _DESCRIPTIVE = {
 _OF_PARTICIPLES = ("Aspect", "Tense", "Voice")
 
 
-def demanding_features(word: Word) -> Iterator[list[str]]:
+def demanding_features(word: Word) -> Sequence[Sequence[str]]:
     """For each feature that needs a form, the pairs of which any one would say it: two for `Case=Acc,Dat`."""
-    features = by_name(word.features)
-    descriptive = set(_DESCRIPTIVE.get(word.upos, ()))
+    return _demanding(word.upos, word.features)
+
+
+@lru_cache(maxsize=4096)
+def _demanding(upos: str, given: tuple[str, ...]) -> Sequence[Sequence[str]]:
+    features, found = by_name(given), []
+    descriptive = set(_DESCRIPTIVE.get(upos, ()))
     if features.get("VerbForm") in ("Part", "Ger"):
         descriptive.update(_OF_PARTICIPLES)
     if features.get("Case") == "Gen" and "Poss" in features:
@@ -37,4 +43,5 @@ def demanding_features(word: Word) -> Iterator[list[str]]:
     for name, values in features.items():
         pairs = [f"{name}={value}" for value in dict.fromkeys([values, *values.split(",")])]
         if name in _INFLECTIONAL and name not in descriptive and _SAID_BY_SILENCE.isdisjoint(pairs):
-            yield pairs
+            found.append(pairs)
+    return found

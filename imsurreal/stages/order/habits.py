@@ -6,7 +6,7 @@ Nothing here is true of one language: these are the points on which UD's treeban
 import random
 from collections.abc import Sequence
 
-from imsurreal.stages.order.punctuation.marks import COMMAS
+from imsurreal.grammar.punctuation.roles import COMMAS
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.marks import with_marks
 from imsurreal.syntax.tree import Tree, build_tree
@@ -25,12 +25,20 @@ _OTHER_NAMES = {
     "ccomp": ("parataxis",),
     "compound": ("nmod",),
     "compound:prt": ("advmod",),
+    "det:predet": ("det", "amod"),
     "flat": ("nmod", "appos"),
     "nmod:desc": ("nmod", "compound"),
     "nmod:poss": ("det", "nmod"),
     "obl": ("nmod",),
     "xcomp": ("ccomp", "advcl"),
 }
+_DISSOLVE_CHANCE = 0.4  # that the parts of a fixed expression are siblings
+_MIXUP_CHANCE = 0.06  # for a small word, that it is taken for another of its group
+_GROUPS = (
+    {"ADP": "case", "SCONJ": "mark", "ADV": "advmod"},
+    {"DET": "det", "ADJ": "amod"},
+)
+_ALIKE_CHANCE = 0.15  # that all auxiliaries have the features of one of them
 _RESPELL_CHANCE = 0.15  # that names have lemmas in lower case; and that forms stand for lemmas
 
 
@@ -40,6 +48,8 @@ def with_other_habits(gold: Draft, rng: random.Random, *, stray_commas: bool) ->
     if len(order) < len(tree) or tree.words[-1].added:
         return gold
     words, heads = _relabelled(_respelled(gold, rng), rng), _rehung(tree, order, rng)
+    _dissolve_fixed(words, heads, rng)
+    _mix_up_small_words(words, tree, rng)
     is_marked = any(word.lin for word in words)
     if stray_commas and not is_marked and rng.random() < _STRAY_COMMA:
         commas = [word for word in words if word.lemma in COMMAS and word.relation == "punct"]
@@ -70,6 +80,30 @@ def _relabelled(words: list[Word], rng: random.Random) -> list[Word]:
         else word
         for word in words
     ]
+
+
+def _dissolve_fixed(words: list[Word], heads: list[int], rng: random.Random) -> None:
+    """*so that* may be two marks, and *next to* an adverb and an adposition. Only the lemmas then tell their order."""
+    parts = [number for number, word in enumerate(words) if word.relation == "fixed" and heads[number] > 0]
+    for part in parts if parts and rng.random() < _DISSOLVE_CHANCE else ():
+        if (first := heads[part]) > 0 and words[first].base_relation in ("case", "cc", "mark"):
+            words[part], heads[part] = words[part]._replace(relation=words[first].relation), heads[first]
+            if words[first].upos in ("ADJ", "ADV") and rng.random() < 0.5:
+                words[first] = words[first]._replace(relation="advmod")
+
+
+def _mix_up_small_words(words: list[Word], tree: Tree, rng: random.Random) -> None:
+    """So that a lemma can overrule its tags, as in *two years ago* with *ago* for an adposition."""
+    for number, word in enumerate(words):
+        if number and not tree.dependents[number] and rng.random() < _MIXUP_CHANCE:
+            for group in (group for group in _GROUPS if group.get(word.upos) == word.base_relation):
+                upos, relation = rng.choice(list(group.items()))
+                words[number] = word._replace(upos=upos, xpos="_", features=(), relation=relation)
+    auxiliaries = [number for number, word in enumerate(words) if word.upos == "AUX"]
+    if len(auxiliaries) > 1 and rng.random() < _ALIKE_CHANCE:
+        features = words[rng.choice(auxiliaries)].features
+        for number in auxiliaries:
+            words[number] = words[number]._replace(xpos="_", features=features)
 
 
 def _rehung(tree: Tree, order: Sequence[int], rng: random.Random) -> list[int]:

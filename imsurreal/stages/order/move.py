@@ -18,6 +18,7 @@ from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks
 from imsurreal.stages.order.swap import Reordering, Swap
+from imsurreal.syntax.domains import is_projective
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import obeys_marks
 from imsurreal.syntax.moves import MOST_LANDINGS, MOST_LIFTS, RIGHT, Landing, Phrases
@@ -106,6 +107,8 @@ class Move(Reordering):
 
     def predict(self, draft: Draft) -> Draft:
         draft = draft.without_added()
+        if not is_projective(draft.tree, draft.sequence):  # the orderer has lifted a word
+            return draft
         phrases = Phrases(draft)
         if not (choices := self._choices(phrases)):
             return draft

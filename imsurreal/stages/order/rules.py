@@ -9,20 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imsurreal.grammar.counts import Evidence
-from imsurreal.grammar.punctuation.faults import has_names
 from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.search.tsp import Tours
 from imsurreal.syntax.domains import combine, ordered_domains
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tours import TourLayout
-from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
 RULE_COST = 30.0  # in log-probability: far more than the network's scores differ by
 _NEVER_BROKEN = Evidence(share=0.996, misses=0.25)  # so about sixty uses with no exception, and one slip in 300
 # UD's function words. The relations of other words differ too much among annotators to bear a rule.
 _FUNCTIONS = frozenset(["aux", "case", "cc", "clf", "cop", "det", "mark"])
-_NEEDS = {"obl": "case", "nmod": "case", "conj": "cc"}
 
 
 def _kind(word: Word) -> str:
@@ -56,24 +53,6 @@ def rule_table(golds: Iterable[Draft]) -> dict[str, list[str]]:
         if of_function and is_rule and not (first.startswith("punct") or second.startswith("punct")):
             table.setdefault(first, []).append(second)
     return table
-
-
-def misplaced_function_words(tree: Tree) -> list[int]:
-    """Those that hang on a later part of a name and belong to the whole, as *by* may on *Lovelace* after *Ada*.
-
-    The name needs such a word, as an oblique does a preposition, and has none on its head.
-    """
-    if not has_names(tree):
-        return []
-    words, heads, found = tree.words, tree.heads, []
-    for part, word in enumerate(words):
-        if part and word.base_relation == "flat" and (needed := _NEEDS.get(words[heads[part]].base_relation)):
-            own, others = (
-                [n for n in tree.dependents[each] if words[n].relation == needed] for each in (heads[part], part)
-            )
-            if not own:
-                found += [n for n in others if not (tree.dependents[n] or words[n].silent or tree.ranks()[n])]
-    return found
 
 
 class Rules:

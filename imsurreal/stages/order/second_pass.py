@@ -4,7 +4,7 @@ from imsurreal.stages.base import Part
 from imsurreal.stages.complete.added_marks import without_echoes, without_stray_marks
 from imsurreal.stages.order.punctuation.stage import PunctuatingOrder
 from imsurreal.syntax.decisions import Decisions
-from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.domains import is_projective
 from imsurreal.syntax.draft import Draft, Reference
 
 
@@ -32,4 +32,4 @@ class SecondPass(PunctuatingOrder):
 
 
 def _is_swapped(draft: Draft) -> bool:
-    return draft.order is not None and draft.order != projective_order(draft.tree, draft.order)
+    return draft.order is not None and not is_projective(draft.tree, draft.order)

@@ -5,15 +5,15 @@ from dataclasses import replace
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
 
+_ANY_NAME = "Name"
+
 
 def ruled_spaces(draft: Draft, language: Language) -> list[bool | None]:
     """For each token, whether the language wants a space after it; None where it leaves that to the treebank."""
     tokens, order, exact = draft.tokens, draft.first_words, draft.tree.pins.exact
-    spaces = [*map(language.space_between, tokens, tokens[1:], map(draft.tree.words.__getitem__, order[1:])), True]
-    for place in range(len(order) - 1) if exact else ():
-        if order[place] in exact or order[place + 1] in exact:  # its letters may look like a word of the language
-            spaces[place] = None
-    return spaces
+    if exact:  # the letters of a fixed form may look like a word of the language
+        tokens = [_ANY_NAME if word in exact else token for token, word in zip(tokens, order)]
+    return [*map(language.space_between, tokens, tokens[1:], map(draft.tree.words.__getitem__, order[1:])), True]
 
 
 def with_numbers_apart(draft: Draft) -> Draft:

@@ -33,10 +33,12 @@ def _gaps(draft: Draft, language: Language) -> list[tuple[list[str], list[str]]]
     tokens, order, after, before = draft.tokens, draft.first_words, [], []
     words = [draft.tree.words[number] for number in order]
     for token, number, word, role in zip(tokens, order, words, _roles(tokens, words)):
-        names = [f"{role.name} {language.lower(token)}", *([role.name] if word.upos == "PUNCT" else [])]
         is_free = word.upos == "PUNCT" or not (number in draft.tree.pins.exact or is_data(token))
-        after.append([f"after {name}" for name in names] if is_free and not token[-1].isalnum() else [])
-        before.append([f"before {name}" for name in names] if is_free and not token[0].isalnum() else [])
+        names = []
+        if is_free and not token.isalnum():
+            names = [f"{role.name} {language.lower(token)}", *([role.name] if word.upos == "PUNCT" else [])]
+        after.append([f"after {name}" for name in names] if names and not token[-1].isalnum() else [])
+        before.append([f"before {name}" for name in names] if names and not token[0].isalnum() else [])
     return list(zip(after, before[1:]))
 
 
@@ -88,7 +90,8 @@ class Writing(Stage):
         spaces = ruled_spaces(draft, self._language)
         for place, sides in enumerate(_gaps(draft, self._language)):
             if spaces[place] is None:
-                spaces[place] = self._spaces_words and all(self._habits.usual("space", *side) != "no" for side in sides)
+                is_tight = "no" in [self._habits.usual("space", *side) for side in sides if side]
+                spaces[place] = self._spaces_words and not is_tight
         return Draft(draft.tree, draft.order, draft.forms, draft.contractions, tuple(map(bool, spaces)))
 
 
@@ -113,7 +116,8 @@ def _spare_marks(draft: Draft, found: Sequence[Role]) -> Iterator[int]:
 
 def _without_spare_words(draft: Draft, language: Language) -> Draft:
     forms, words = draft.words, [draft.tree.words[number] for number in draft.sequence]
-    spare = set(_spare_marks(draft, _roles(forms, words)))
+    has_marks = any(word.relation == "punct" for word in words[:-1]) or ends_sentence(forms[len(forms) - 2])
+    spare = set(_spare_marks(draft, _roles(forms, words)) if has_marks or forms[-1] not in ".?" else ())
     spare.update(place for place in range(1, len(forms)) if language.sketching.absorbs(forms[place - 1], words[place]))
     if not spare:
         return draft

@@ -119,6 +119,8 @@ class Agreement:
     def completed(self, tree: Tree) -> list[Word]:
         """The tree's words, number for number, with the features that they left out."""
         words, phrases = list(tree.words), list[Phrase]()
+        if tree.pins.domains:  # an expanded sketch has them all
+            return words
         for number, word in enumerate(words):
             features, wanting = self._start(word.upos, word.xpos, word.features)
             if features is not word.features and features != word.features:

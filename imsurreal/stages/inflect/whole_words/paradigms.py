@@ -158,6 +158,7 @@ class Paradigms:
         self._known_names = {feature.partition("=")[0] for feature in self._known_features}
         self.has_dictionary = bool(tables["listed"])
         self.entries = lru_cache(CACHED_WORDS)(self._entries)
+        self._with_feature = lru_cache(1024)(self._find_with_feature)
         self.nearest = lru_cache(maxsize=8192)(self._nearest)
         self.as_known = lru_cache(maxsize=8192)(self._as_known)
         self._alike = lru_cache(maxsize=None)(self._alike_row)
@@ -203,12 +204,15 @@ class Paradigms:
 
     def has_feature(self, lemma: str, upos: str, feature: str) -> bool:
         """Whether the lemma has the feature, or a dictionary gives it to its class, or enough of the class have it."""
+        having, is_usual = self._with_feature(upos, feature)
+        return is_usual or (upos not in _OPEN_CLASSES and any(entry.tag in having for entry in self.entries(lemma)))
+
+    def _find_with_feature(self, upos: str, feature: str) -> tuple[set[int], bool]:
+        """The tags of the class that have it, and whether any lemma of the class may."""
         in_class = {number for number, tag in enumerate(self.tags) if upos in (upos_of(tag), "_")}
         having = {number for number in in_class if feature in self.tags[number]}
-        counts = [self._lemma_counts[number] for number in having]
-        if 0 in counts or (upos not in _OPEN_CLASSES and any(entry.tag in having for entry in self.entries(lemma))):
-            return True
-        return _OF_THE_CLASS.shows(sum(counts), sum(self._lemma_counts[number] for number in in_class))
+        counts, total = [self._lemma_counts[n] for n in having], sum(self._lemma_counts[n] for n in in_class)
+        return having, 0 in counts or _OF_THE_CLASS.shows(sum(counts), total)
 
     def _doubt(self, tag: Tag) -> float:
         """How often one lemma has two forms in this tag. It is high where the features leave much to the context."""

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from imsurreal.formats.dictionary import Dictionary
+from imsurreal.grammar.punctuation.roles import ESCAPED_QUOTE
 from imsurreal.languages import language_rules
 from imsurreal.nn.context import ContextEncoder, context_tables
 from imsurreal.nn.engine import dy
@@ -131,6 +132,8 @@ class WholeWordInflection(InflectionBase):
         word = Word(lemma, upos, "_", features)
         if len(word.lemma) > LONGEST_LEMMA:
             return word.lemma
+        if upos == "PUNCT" and lemma == ESCAPED_QUOTE:
+            return '"'
         query, users_forms = self._query(word), list[str]()
         if self._users:
             if self._finder.paradigms.doubt(query.tag) < OPEN_TAG and (listed := self._users_forms(word, query.tag)):

@@ -6,16 +6,15 @@ from functools import lru_cache
 from itertools import combinations, groupby
 
 from imsurreal.grammar.counts import Evidence
-from imsurreal.grammar.punctuation.roles import BRACKETS, Role, roles
+from imsurreal.grammar.punctuation.roles import BRACKETS, COMMAS, STRAIGHT_QUOTES, Role, roles
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import ADDED
 
-COMMAS = frozenset(",，、،")
 KINDS = 50  # of marks: see `mark_kinds`
 
 _OPENERS = {closing: opening for opening, closing in BRACKETS.items()}
-_STRAIGHT_QUOTES = frozenset(['"', "''", "'", "&quot;"])
+_STRAIGHT_QUOTES = frozenset(STRAIGHT_QUOTES)
 _OF_A_KIND = (COMMAS, _STRAIGHT_QUOTES, frozenset("-‐"), frozenset(["--", "–", "—"]))
 _SHARING = Evidence(share=0.03, misses=100)  # of the rarer mark's uses, that it is beside the other
 _KNOWN = Evidence(uses=20)
@@ -54,6 +53,11 @@ def _spelling_kind(lemma: str) -> int:
 
 def _role(lemma: str) -> Role:
     return Role.OPENING if lemma in BRACKETS else Role.CLOSING if lemma in _OPENERS else roles([lemma])[0]
+
+
+def cannot_open(lemma: str) -> bool:
+    """Whether a sentence that starts with this mark is at fault."""
+    return _role(lemma) in (Role.PAUSE, Role.STOP)
 
 
 def without(draft: Draft, marks: Iterable[int]) -> Draft:

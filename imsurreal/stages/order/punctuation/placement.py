@@ -11,6 +11,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.search.gaps import Gaps
 from imsurreal.stages.order.punctuation.marks import fellows
 from imsurreal.stages.order.repair import FAULT_COST
@@ -19,6 +20,7 @@ from imsurreal.syntax.draft import Draft
 LEFT_OUT = -1  # in the place of a gap
 
 _NO_PHRASE_COST = 3.0  # a writer may quote from the middle of one phrase to the middle of another
+_SAME_PAIR_COST = 6.0  # of brackets or quotes inside others of their kind
 _BEAM = 12
 _GAPS_TRIED = 6  # for each mark, that cost nothing
 _MANY_MARKS = 40  # with more, the search is greedy
@@ -122,9 +124,23 @@ class Placing:
         start, end = sorted((gaps[first], gap)) if words[first].lemma == words[mark].lemma else (gaps[first], gap)
         if start >= end:
             return cost + 2 * FAULT_COST
-        spans = (sorted((gaps[one], gaps[other])) for one, other in self._pairs if other in gaps)
-        crosses = any(start < left < end < right or left < start < right < end for left, right in spans)
-        return cost + FAULT_COST * crosses + _NO_PHRASE_COST * (not self._gaps.is_phrase(start, end))
+        for one, other in self._pairs:
+            if other in gaps:
+                left, right = sorted((gaps[one], gaps[other]))
+                crosses = start < left < end < right or left < start < right < end
+                doubles = words[one].lemma == words[first].lemma and start < right and left < end
+                cost += FAULT_COST if crosses else _SAME_PAIR_COST * doubles
+        is_whole = self._gaps.is_phrase(start, end) and not self._parts_clause(words[first].lemma, mark, start, end)
+        return cost + _NO_PHRASE_COST * (not is_whole)
+
+    def _parts_clause(self, opening: str, mark: int, start: int, end: int) -> bool:
+        """Whether a pair holds its head and not that word's subject, or is of brackets and lacks its head."""
+        tree, inside = self.words.tree, self.words.sequence[start:end]
+        head = tree.heads[mark]
+        if head not in inside:
+            return opening in "([{" and all(tree.heads[word] != head for word in inside)
+        subjects = (word for word in tree.dependents[head] if tree.words[word].base_relation in SUBJECTS)
+        return any(word not in inside for word in subjects)
 
     def draft(self, gaps: Mapping[int, int]) -> Draft:
         """The sentence with its marks. One that is left out becomes a silent word."""

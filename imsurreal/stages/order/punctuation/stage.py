@@ -18,8 +18,10 @@ from imsurreal.search.tsp import Tours
 from imsurreal.settings import Settings
 from imsurreal.stages import merging
 from imsurreal.stages.base import Tables, Treebanks
+from imsurreal.stages.order.lifting import Lifts, lift_table
 from imsurreal.stages.order.punctuation.marks import (
     allowed_gaps,
+    cannot_open,
     clash,
     gaps_in,
     loose_marks,
@@ -29,7 +31,7 @@ from imsurreal.stages.order.punctuation.marks import (
 )
 from imsurreal.stages.order.punctuation.placement import LEFT_OUT, Placement, Placing
 from imsurreal.stages.order.punctuation.scorer import GapScorer
-from imsurreal.stages.order.rules import misplaced_function_words
+from imsurreal.stages.order.repair import FAULT_COST
 from imsurreal.stages.order.tsp import TspOrder
 from imsurreal.syntax.decisions import Decisions, Draw
 from imsurreal.syntax.draft import Draft
@@ -46,27 +48,32 @@ _Beside = tuple[int, ...]  # the words on either side of a gap, which name it in
 class PunctuatingOrder(TspOrder):
     """Without the setting `punctuates` no mark is loose, and it orders as its base does."""
 
-    merges: ClassVar = TspOrder.merges | {"neighbours": merging.by_key(merging.extended)}
+    merges: ClassVar = TspOrder.merges | {
+        "neighbours": merging.by_key(merging.extended),
+        "lifts": merging.tallied,
+    }
 
     def __init__(self, weights: Weights, settings: Settings, tables: Tables) -> None:
         super().__init__(weights, settings, tables)
+        self._lifts = Lifts(tables["lifts"]) if settings.order_rules else None
         if settings.punctuates:
             self._scorer = GapScorer(weights, self.encoder.size)
             self._clash = lru_cache(4096)(partial(clash, neighbours=tables["neighbours"]))
-            self._stop_ends = "ending" in self.faults
+            self._stop_ends, self._word_opens = "ending" in self.faults, "opening" in self.faults
             self.faults = [kind for kind in self.faults if kind == "name"]
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         tables = super().build_tables(treebanks, settings)
+        if settings.order_rules:
+            tables["lifts"] = lift_table(map(cls.attested, treebanks[0]))
         if settings.punctuates:
             tables["neighbours"] = neighbour_table(map(cls.attested, treebanks[0]))
         return tables
 
     def layout(self, tree: Tree) -> TourLayout:
         loose = loose_marks(tree) if self.settings.punctuates else ()
-        lifted = misplaced_function_words(tree) if self.settings.order_rules else ()
-        return TourLayout(tree, whole=False, loose=loose, lifted=lifted)
+        return TourLayout(tree, whole=False, loose=loose, lifted=self._lifts(tree) if self._lifts else {})
 
     def own_scores(self, layout: TourLayout, tours: Tours) -> NDArray[np.float32]:
         """As the partner of a model that has marks in its tours, it has no say in their cells."""
@@ -125,6 +132,8 @@ class PunctuatingOrder(TspOrder):
         scores, options, offsets = cells[:, 0].tolist(), {}, {}
         for mark, span, first, own in zip(marks, ranges, accumulate(map(len, ranges), initial=0), leaving.tolist()):
             scored = list(zip(scores[first : first + len(span)], span))
+            if self._word_opens and not span.start and cannot_open(layout.tree.words[mark].lemma):
+                scored[0] = scored[0][0] - 2 * FAULT_COST, 0
             if own > BLOCKED / 2:
                 scored.append((own - _LEAVING_COST, LEFT_OUT))
             options[mark] = {gap: score for score, gap in sorted(scored, reverse=True)}

@@ -1,0 +1,31 @@
+"""English words that their features spell, under the lemmas that other treebanks give them."""
+
+import pytest
+from support import ordered
+
+import imsurreal
+
+
+@pytest.fixture(scope="module")
+def inflect():
+    return dict(imsurreal.load("en").stages)["inf"].apply
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("you/DET/2/nmod:poss/Poss=Yes|PronType=Prs kite/NOUN/0/root", "your kite"),
+        ("us/DET/2/nmod:poss/Poss=Yes|PronType=Prs kite/NOUN/0/root", "our kite"),
+        ("take/VERB/0/root/VerbForm=Inf they/PRON/1/obj/Number=Plur|Person=3|Poss=Yes|PronType=Prs", "take theirs"),
+        ("who/PRON/2/nmod:poss/Poss=Yes|PronType=Rel kite/NOUN/0/root", "whose kite"),
+        ("help/VERB/0/root/VerbForm=Inf us/PRON/1/obj/Number=Plur|Person=1|PronType=Prs", "help us"),
+        ("help/VERB/0/root/VerbForm=Inf she/PRON/1/obj/Case=Acc|Person=3|PronType=Prs|Reflex=Yes", "help herself"),
+        ("help/VERB/0/root/VerbForm=Inf other/PRON/1/obj/Number=Plur|PronType=Ind", "help others"),
+        ("shall/AUX/2/aux/Mood=Ind|Tense=Past|VerbForm=Fin go/VERB/0/root/VerbForm=Inf", "should go"),
+        ("may/AUX/3/aux/VerbForm=Fin have/AUX/3/aux/Tense=Pres|VerbForm=Fin owl/NOUN/0/root", "may have owl"),
+        ("nine/ADJ/2/amod/Degree=Pos|NumType=Ord kite/NOUN/0/root", "ninth kite"),
+        ("&quot;/PUNCT/2/punct kite/NOUN/0/root &quot;/PUNCT/2/punct", '" kite "'),
+    ],
+)
+def test_a_feature_is_said_whatever_the_lemma(text, wanted, inflect):
+    assert " ".join(inflect(ordered(text)).words) == wanted
