@@ -14,6 +14,7 @@ from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.search.gaps import ROLES, Gaps
 from imsurreal.settings import Settings
+from imsurreal.stages.order.punctuation.lone_commas import LoneCommas, avoids_lone_commas
 from imsurreal.stages.order.punctuation.marks import allowed_gaps, clash, loose_marks, neighbour_table, without
 from imsurreal.stages.order.punctuation.placement import LEFT_OUT, Placing
 from imsurreal.stages.order.punctuation.stage import PunctuatingOrder
@@ -35,17 +36,18 @@ TEXTS = [
 ]
 
 
-def placing(text, wishes):
+def placing(text, wishes, *, lone_commas=False):
     """Each mark, in the order of the text, has the log-probabilities that `wishes` gives it by gap."""
     gold = ordered(text)
     marks = [word for word in gold.sequence if word in loose_marks(gold.tree)]
     words = without(gold, marks)
     options = {mark: dict(sorted(own.items(), key=lambda entry: -entry[1])) for mark, own in zip(marks, wishes)}
-    return Placing(words, Gaps(gold.tree.heads, words.sequence), options, lambda *_: 0.0, partial(clash, neighbours={}))
+    gaps, lone = Gaps(gold.tree.heads, words.sequence), LoneCommas(words) if lone_commas else None
+    return Placing(words, gaps, options, lambda *_: 0.0, partial(clash, neighbours={}), lone)
 
 
-def placed(text, wishes):
-    own = placing(text, wishes)
+def placed(text, wishes, **options):
+    own = placing(text, wishes, **options)
     return " ".join(own.draft(own.best().gaps).lemmas)
 
 
@@ -59,6 +61,14 @@ def test_a_gap_is_described_by_the_phrases_that_meet_there():
 
 def test_two_commas_do_not_share_a_gap():
     assert placed(ASIDE, [{1: -0.1, 2: -3}, {1: -0.2, 2: -2}, {3: 0}]) == "owl , Ida , hunt ."
+
+
+def test_no_lone_comma_parts_a_subject_from_its_verb():
+    assert placed(ASIDE, [{0: -0.1, 1: -2}, {2: 0}, {3: 0}], lone_commas=True) == "owl , Ida , hunt ."
+    topic = "owl/NOUN/3/nsubj ,/PUNCT/1/punct hunt/VERB/0/root"
+    assert placed(topic, [{1: -0.1, LEFT_OUT: -4}], lone_commas=True) == "owl hunt"
+    assert avoids_lone_commas([ordered(ASIDE)] * 30)
+    assert not avoids_lone_commas([ordered(ASIDE), ordered(topic)] * 15)
 
 
 def test_brackets_do_not_nest_in_others_of_their_kind():

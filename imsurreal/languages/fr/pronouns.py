@@ -30,6 +30,12 @@ IMPLIED = {
     "nous": "Number=Plur Person=1",
     "vous": "Number=Plur Person=2",
 }
+# Masculine and feminine; then the same in the plural.
+AGREEING_PRONOUNS = {
+    "un": "un une uns unes",
+    "aucun": "aucun aucune aucuns aucunes",
+    "lui-même": "lui-même elle-même eux-mêmes elles-mêmes",
+}
 _LEMMAS = {"1 Sing": "moi", "2 Sing": "toi", "3 Sing": "lui", "1 Plur": "nous", "2 Plur": "vous", "3 Plur": "eux"}
 
 
@@ -42,6 +48,15 @@ def lemma_for(features: Mapping[str, str]) -> str:
 
 def is_personal(word: Word) -> bool:
     return word.upos == "PRON" and word.lemma.lower() in IMPLIED
+
+
+def agreeing_form(word: Word) -> str | None:
+    """Of one of AGREEING_PRONOUNS, if its features tell. As a numeral, *un* has no plural."""
+    features = by_name(word.features)
+    if "Gender" not in features or features.get("Person", "3") != "3":
+        return None
+    is_plural = features.get("Number") == "Plur" and word.upos == "PRON"
+    return AGREEING_PRONOUNS[word.lemma.lower()].split()[2 * is_plural + (features["Gender"] == "Fem")]
 
 
 def is_subject(word: Word) -> bool:

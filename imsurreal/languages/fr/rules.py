@@ -10,7 +10,7 @@ from imsurreal.languages.fr import agreement
 from imsurreal.languages.fr.clitics import ADVERBIAL, with_clitics_placed
 from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
 from imsurreal.languages.fr.edits import FrenchEdits
-from imsurreal.languages.fr.pronouns import is_personal, is_subject, personal_form
+from imsurreal.languages.fr.pronouns import AGREEING_PRONOUNS, agreeing_form, is_personal, is_subject, personal_form
 from imsurreal.languages.fr.sketching import FrenchSketchRules
 from imsurreal.languages.fr.sounds import elides
 from imsurreal.languages.fr.verbs import participle_controller, understood_subject
@@ -127,6 +127,8 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
         form = determiner_form(word, head, known, before_vowel=elides(following, is_name=is_name))
     elif is_indefinite(word):
         form = indefinite_form(draft, words, place, before_vowel=elides(following, is_name=is_name))
+    elif word.upos in ("NUM", "PRON") and lemma in AGREEING_PRONOUNS:
+        form = agreeing_form(word) or form
     elif word.upos == "NOUN" and form == f"{lemma}s" and re.fullmatch("[b-df-hj-np-tv-xzµ]+", lemma):
         form = lemma  # the symbol of a unit
     elif lemma == "pouvoir" and form in ("peux", "puis"):

@@ -60,6 +60,12 @@ def cannot_open(lemma: str) -> bool:
     return _role(lemma) in (Role.PAUSE, Role.STOP)
 
 
+def only_full_stop(tree: Tree, marks: Iterable[int]) -> int | None:
+    """The full stop, if no other mark could end the sentence in its place."""
+    stops = [mark for mark in marks if _role(tree.words[mark].lemma) is Role.STOP]
+    return stops[0] if len(stops) == 1 and tree.words[stops[0]].lemma == "." else None
+
+
 def without(draft: Draft, marks: Iterable[int]) -> Draft:
     gone = set(marks)
     return Draft(draft.tree, tuple([word for word in draft.sequence if word not in gone]))

@@ -1,7 +1,7 @@
 """The search for the gaps of a sentence's marks. It takes their scores, and knows no network.
 
-A placement scores the sum of its marks' log-probabilities, less the costs of marks that clash in one gap and of pairs
-that cross or enclose no phrase. Ranks are never broken.
+A placement scores the sum of its marks' log-probabilities, less the costs of marks that clash in one gap, of pairs
+that cross or enclose no phrase, and of lone commas. Ranks are never broken.
 """
 
 import heapq
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.search.gaps import Gaps
+from imsurreal.stages.order.punctuation.lone_commas import LoneCommas
 from imsurreal.stages.order.punctuation.marks import fellows
 from imsurreal.stages.order.repair import FAULT_COST
 from imsurreal.syntax.draft import Draft
@@ -21,6 +22,7 @@ LEFT_OUT = -1  # in the place of a gap
 
 _NO_PHRASE_COST = 3.0  # a writer may quote from the middle of one phrase to the middle of another
 _SAME_PAIR_COST = 6.0  # of brackets or quotes inside others of their kind
+_LONE_COMMA_COST = 8.0
 _BEAM = 12
 _GAPS_TRIED = 6  # for each mark, that cost nothing
 _MANY_MARKS = 40  # with more, the search is greedy
@@ -43,10 +45,12 @@ class Placing:
         options: Mapping[int, Options],
         lateness: Callable[[int, int], float],
         clash: Callable[[str, str], bool],
+        lone_commas: LoneCommas | None = None,
     ) -> None:
         """`lateness` orders the marks that share a gap, given a mark and the gap."""
         self.words, self.options = words, options
         self._gaps, self._lateness, self._clash = gaps, lateness, clash
+        self._lone_commas = lone_commas
         self._ranks = ranks = words.tree.ranks()
         self._pairs = fellows(words.tree, list(options), ranks)
         self._first_of = {second: first for first, second in self._pairs}
@@ -63,7 +67,7 @@ class Placing:
         for mark in self._turns:
             longer = (each for placed in beam for each in self._extended(placed, mark, fixed.get(mark)))
             beam = heapq.nlargest(_BEAM if len(self._turns) <= _MANY_MARKS else 1, longer, key=itemgetter(0))
-        return beam[0]
+        return max((Placement(score - self._last_cost(gaps), gaps) for score, gaps in beam), key=itemgetter(0))
 
     def _favourites(self) -> Placement | None:
         """Each mark in its own best gap, if that costs nothing."""
@@ -73,7 +77,11 @@ class Placing:
             if gaps and (gap not in self._legal(gaps, mark, [gap]) or self._cost(gaps, mark, gap)):
                 return None
             score, gaps[mark] = score + own, gap
-        return Placement(score, gaps)
+        return None if self._last_cost(gaps) else Placement(score, gaps)
+
+    def _last_cost(self, gaps: Mapping[int, int]) -> float:
+        """What can be told only once all marks are placed."""
+        return _LONE_COMMA_COST * self._lone_commas.count(gaps) if self._lone_commas else 0.0
 
     def score(self, gaps: Mapping[int, int]) -> float:
         """Of a placement that obeys the ranks. A gap that a mark was not offered counts as a fault."""
@@ -82,7 +90,7 @@ class Placing:
             gap = gaps.get(mark, LEFT_OUT)
             total += self.options[mark].get(gap, -FAULT_COST) - self._cost(placed, mark, gap)
             placed[mark] = gap
-        return total
+        return total - self._last_cost(placed)
 
     def _extended(self, placed: Placement, mark: int, fixed: int | None) -> Iterator[Placement]:
         options, tried = self.options[mark], 0

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from imsurreal.grammar.punctuation.roles import Role, roles
+from imsurreal.grammar.punctuation.roles import COMMAS, Role, roles
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.layers import BLOCKED, as_array, with_gradient
 from imsurreal.nn.weights import Weights
@@ -19,6 +19,7 @@ from imsurreal.settings import Settings
 from imsurreal.stages import merging
 from imsurreal.stages.base import Tables, Treebanks
 from imsurreal.stages.order.lifting import Lifts, lift_table
+from imsurreal.stages.order.punctuation.lone_commas import LoneCommas, avoids_lone_commas
 from imsurreal.stages.order.punctuation.marks import (
     allowed_gaps,
     cannot_open,
@@ -27,6 +28,7 @@ from imsurreal.stages.order.punctuation.marks import (
     loose_marks,
     may_be_left_out,
     neighbour_table,
+    only_full_stop,
     without,
 )
 from imsurreal.stages.order.punctuation.placement import LEFT_OUT, Placement, Placing
@@ -59,6 +61,7 @@ class PunctuatingOrder(TspOrder):
         if settings.punctuates:
             self._scorer = GapScorer(weights, self.encoder.size)
             self._clash = lru_cache(4096)(partial(clash, neighbours=tables["neighbours"]))
+            self._avoids_lone_commas: bool = tables["avoids_lone_commas"]
             self._stop_ends, self._word_opens = "ending" in self.faults, "opening" in self.faults
             self.faults = [kind for kind in self.faults if kind == "name"]
 
@@ -69,6 +72,7 @@ class PunctuatingOrder(TspOrder):
             tables["lifts"] = lift_table(map(cls.attested, treebanks[0]))
         if settings.punctuates:
             tables["neighbours"] = neighbour_table(map(cls.attested, treebanks[0]))
+            tables["avoids_lone_commas"] = avoids_lone_commas(map(cls.attested, treebanks[0]))
         return tables
 
     def layout(self, tree: Tree) -> TourLayout:
@@ -129,11 +133,14 @@ class PunctuatingOrder(TspOrder):
     def _placing(self, layout: TourLayout, words: Draft) -> Placing:
         marks = list(layout.loose)
         gaps, ranges, _, cells, leaving = self._scores(self.encoded(layout.tree), words, marks)
+        full_stop = only_full_stop(layout.tree, marks) if self._stop_ends else None
         scores, options, offsets = cells[:, 0].tolist(), {}, {}
         for mark, span, first, own in zip(marks, ranges, accumulate(map(len, ranges), initial=0), leaving.tolist()):
             scored = list(zip(scores[first : first + len(span)], span))
             if self._word_opens and not span.start and cannot_open(layout.tree.words[mark].lemma):
                 scored[0] = scored[0][0] - 2 * FAULT_COST, 0
+            if mark == full_stop:
+                scored = [(score - FAULT_COST * (gap < gaps.count - 1), gap) for score, gap in scored]
             if own > BLOCKED / 2:
                 scored.append((own - _LEAVING_COST, LEFT_OUT))
             options[mark] = {gap: score for score, gap in sorted(scored, reverse=True)}
@@ -142,7 +149,8 @@ class PunctuatingOrder(TspOrder):
         def lateness(mark: int, gap: int) -> float:
             return float(cells[offsets[mark] + gap, 1]) if gap in options[mark] else 0.0
 
-        return Placing(words, gaps, options, lateness, self._clash)
+        has_comma = self._avoids_lone_commas and any(layout.tree.words[mark].lemma in COMMAS for mark in marks)
+        return Placing(words, gaps, options, lateness, self._clash, LoneCommas(words) if has_comma else None)
 
     def _placing_anew(self, layout: TourLayout, words: Draft) -> Placing:
         """For a caller that may have used the graph since."""
