@@ -46,6 +46,8 @@ ENGLISH = {
     "said": 'Bo::PROPN:Sg:2:nsubj said:say:VERB:Past,Sg,3:0:root+ ,::PUNCT::6:punct "::PUNCT::6:punct+ '
     "Rats:rat:NOUN:Pl:6:nsubj ate:eat:VERB:Past,Pl,3:2:ccomp it::PRON:Case=Acc,Gender=Neut,Sg,3,Prs:6:obj+ "
     '"::PUNCT::6:punct',
+    "oh": "Bo::PROPN:Sg:3:nsubj:pass was:be:AUX:Past,Sg,3:3:aux:pass seen:see:VERB:Tense=Past,Part,Voice=Pass:0:root "
+    "oh::INTJ::3:discourse+ ,::PUNCT::4:punct by::ADP::7:case Ann::PROPN:Sg:3:obl:agent",
     "wait": "Wait:wait:VERB:Imp:0:root here::ADV::1:advmod",
 }
 ELLE, LE = "Elle:lui:PRON:Emph=No,F,Sg,3,Prs", "le::DET:Def,M,Sg"
@@ -126,6 +128,7 @@ def said(code, name, edits, word=None):
         ("short", "Voice=Pass", "They're being helped by her."),
         ("trouble", "Polarity=Neg", "The trouble is not that they left."),
         ("curly", "ClauseType=Int", "Is she late?"),
+        ("oh", "Voice=Act", "Ann saw Bo oh."),
         ("wait", "Polarity=Neg", "Do not wait here."),
     ],
 )

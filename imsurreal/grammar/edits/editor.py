@@ -47,9 +47,11 @@ class ClauseEditor:
         if tie is Tie.AUXILIARIES or (tie and needs_subject):
             conjuncts.untie(line, head, self._language, with_subject=needs_subject)
         pending, last = [(head, self._news(head, asked))], line.words[-1]
+        stranded = marks.stranded_commas(line)
         for clause, news in pending:
             pending += self._edit_one(line, clause, news, agrees_anew=agrees_anew) if news else []
         if "Voice" in pending[0][1]:
+            line.remove(*(comma for comma in marks.stranded_commas(line) if comma not in stranded))
             marks.mend_stop(line, last)
         if asked.get("Voice") == "Act":
             for clause in head.labelled("conj"):

@@ -98,6 +98,14 @@ def close_commas(line: Line, phrase: Phrase) -> None:
         line.put([part.attach(written(",", "PUNCT", "punct"))], last.place + 1)
 
 
+def stranded_commas(line: Line) -> list[Phrase]:
+    """Those that stand right before another pause or a stop, as they may once a phrase has moved from between."""
+    kinds = roles([word.lemma for word in line.words])
+    return [
+        word for word, after in zip(line.words, kinds[1:]) if word.lemma == "," and after in (Role.PAUSE, Role.STOP)
+    ]
+
+
 def mend_stop(line: Line, former_last: Phrase) -> None:
     """The point of an abbreviation serves as a stop for as long as that ends the sentence."""
     *_, before, last = line.words
