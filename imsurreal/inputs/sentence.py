@@ -26,7 +26,7 @@ from imsurreal.syntax.word import ADDED, Word
 if TYPE_CHECKING:
     pass
 
-_PLACEHOLDER_LEMMAS = ("_", "@card@", "@ord@")
+_PLACEHOLDER_LEMMAS = ("_", "@card@", "@ord@", "[PUNCT]")
 _MAY_BE_UNDERSCORES = ("PUNCT", "SYM")
 _POINTER = re.compile(r"(lin|original_id|id[0-9]+)(=|$)")
 # Comments that the writer supplies, or that tell of the input's own wording, columns or making.

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from support import conllu, sentences
 
 from imsurreal.languages.base import Language
 from imsurreal.stages.contract.habits import JoiningHabits, habit_tables
@@ -166,3 +167,8 @@ def test_a_prefix_is_not_added_to_words_that_begin_as_those_without_it():
     forms += [(f"{each}pen", "VerbForm=Part", f"{each}pt") for each in stems(2, ["be", "go"], 10)]
     found = [derived(forms, each, "VerbForm=Part") for each in ("pamaken", "bemaken", "gomaken")]
     assert found == ["gopamakt", "bemakt", "gomakt"]
+
+
+def test_a_placeholder_is_no_lemma_of_a_mark():
+    [sentence] = sentences(conllu("1 Hi hi INTJ _ _ 0 root\n2 ! [PUNCT] PUNCT _ _ 1 punct"))
+    assert sentence.reference.gold.lemmas == ["hi", "!"]

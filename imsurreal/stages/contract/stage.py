@@ -144,7 +144,7 @@ class Contraction(Tagger):
                 contexts = self._contexts(words, asked)
                 spelt = self._speller.spell(contexts, [groups[g] for g in asked], [known[g] for g in asked])
                 pairs = zip(asked, spelt)
-                spellings |= {g: form for g, form in pairs if known[g] or self._is_plausible(groups[g], form)}
+                spellings |= {g: form for g, form in pairs if known[g] or self._is_plausible(draft, *g, form)}
             for (start, end), spelling in sorted(spellings.items()):
                 if spelling.strip() and _may_join(draft, range(start, end), spelling):
                     form = self._language.cased_like(forms[start], "".join(spelling.split()), by_letter=True)
@@ -162,9 +162,12 @@ class Contraction(Tagger):
         form = self._language.joined(*source.split()) or self._habits.glued(draft, start, end)
         return [form] if form else []
 
-    def _is_plausible(self, source: str, spelling: str) -> bool:
-        """Whether the network's spelling of a new group ends as its last word does. If not, the words stay apart."""
-        return not self.settings.tidy or spelling.endswith(source.split()[-1][1:] or source[-1])
+    def _is_plausible(self, draft: Draft, start: int, end: int, spelling: str) -> bool:
+        """Whether a new group ends as its last word does, and opens with no preposition that never contracts."""
+        first, last = (self._language.letters(draft.words[place]) for place in (start, end - 1))
+        is_open = draft.tree.words[draft.sequence[start]].upos not in ("ADP", "CCONJ", "SCONJ")
+        may_open = is_open or not self._known or any(group.startswith(f"{first} ") for group in self._known)
+        return not self.settings.tidy or (may_open and spelling.endswith(last[1:] or last))
 
     def _tidy_tags(self, draft: Draft, tags: list[int]) -> list[int]:
         """The network's tags, overruled wherever the language or the counts know whether two words join."""
