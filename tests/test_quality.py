@@ -39,7 +39,7 @@ load = cache(imsurreal.load)
 
 def test_every_shipped_model_is_guarded():
     assert sorted([*FLOORS, *PLAIN_FLOORS]) == sorted(SENTENCES)
-    assert sorted([*SENTENCES, "en-sketch"]) == shipped_models()  # test_sketches.py guards that one
+    assert sorted([*SENTENCES, "en-sketch", "fr-sketch"]) == shipped_models()  # tests/grammar guards these
 
 
 @needs_data

@@ -50,7 +50,7 @@ def test_odd_words_get_no_capitals():
 
 def test_the_models_are_small():
     sizes = {name: (ROOT / "models" / name / "model.safetensors").stat().st_size for name in shipped_models()}
-    assert list(sizes) == ["en", "en-deep", "en-sketch", "fr", "ja", "ko", "lv", "pt"]
+    assert list(sizes) == ["en", "en-deep", "en-sketch", "fr", "fr-sketch", "ja", "ko", "lv", "pt"]
     assert sizes["en"] <= 10e6
     assert sum(path.stat().st_size for path in (ROOT / "models").rglob("*")) < 60e6
 

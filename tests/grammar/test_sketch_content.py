@@ -1,5 +1,6 @@
 """A sketch's names, numbers and forms come out as they went in, and its features are said."""
 
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -9,6 +10,9 @@ from support import ordered
 
 import imsurreal
 from imsurreal import InputError, Node
+from imsurreal.grammar.expansion import Grammar, learn_habits
+from imsurreal.grammar.stripping import to_sketch
+from imsurreal.languages.base import Language
 from imsurreal.stages.expand.stage import Expansion
 from imsurreal.syntax.draft import Reference
 from imsurreal.syntax.sketch import Sketch
@@ -85,3 +89,13 @@ def test_expansion_is_given_a_sketch_and_not_the_sentence():
     given = Expansion.given(Reference(gold))
     assert [word.lemma for word in given.tree.words] == ["hoot", "owl"]
     assert given.order is given.forms is None
+
+
+def test_an_owner_that_the_treebank_does_not_mark_is_never_swapped():
+    bare = ordered("son/DET/2/det/Poss=Yes chat/NOUN/0/root")
+    golds = [replace(bare, forms=(form, "chat")) for form in ("son", "votre")]
+    grammar = Grammar({"habits": learn_habits(golds, Language()), "listed": {}}, Language())
+    assert [to_sketch(gold, grammar.habits, Language())["det"] for gold in golds] == ["son", "votre"]
+    assert grammar.expand(Sketch.of(Node("chat", det="son"))).words[1].lemma == "son"
+    with pytest.raises(InputError, match="does not tell it from 'son'"):
+        grammar.expand(Sketch.of(Node("chat", det="votre")))

@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 from support import ROOT, SHARED, run
@@ -18,10 +19,12 @@ PAGE = (ROOT / "docs/sketches.md").read_text(encoding="utf-8")
 BOUGHT = Node("buy", Tense="Past", nsubj="he", obj="what")
 RAIN = '{"lemma": "rain", "expl": "it"}\n'
 
+load = cache(imsurreal.load)
+
 
 @pytest.fixture(scope="module")
 def realizer():
-    return imsurreal.load("en-sketch")
+    return load("en-sketch")
 
 
 def the(lemma, **keys):
@@ -44,7 +47,8 @@ def test_the_shared_sketches(realizer):
 
 
 @pytest.mark.parametrize(("line", "wanted"), re.findall(r"^\| `(\{.*\})` \| (.*) \|$", PAGE, re.MULTILINE))
-def test_the_pages_tables(realizer, line, wanted):
+def test_the_pages_tables(line, wanted):
+    realizer = load("fr-sketch" if PAGE.index(line) > PAGE.index("## French") else "en-sketch")
     try:
         said = realizer.realize(json.loads(line)).text
     except InputError as error:
