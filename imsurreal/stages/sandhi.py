@@ -4,6 +4,7 @@ A spelling is out of place where the letters beside it make it far rarer than it
 is for the caller to say, so a choice that hangs on grammar too is left to the network.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -114,6 +115,16 @@ def _telling_counts(uses: Mapping[Use, int]) -> dict[str, dict[str, int]]:
         if enough.shows(blind - mistakes, blind):
             kept |= {context: found for context, found in counts.items() if context[1:2] != "=" or [*found] != [usual]}
     return kept
+
+
+def hangs_on_letters(counts: Counts) -> bool:
+    """Whether, on one side, the edge letter and the kind of the next tell most spellings, without the whole word."""
+    blind = sum(counts[_ANYWHERE].values()) - max(counts[_ANYWHERE].values())
+    for side in (_BEFORE, _AFTER):
+        rows = [row.values() for context, row in counts.items() if re.fullmatch(rf"{side}[^=][VC.]", context)]
+        if rows and _TELLING.shows(blind - sum(sum(row) - max(row) for row in rows), blind):
+            return True
+    return False
 
 
 def _joint_table(uses: Mapping[Use, int]) -> Table:

@@ -57,6 +57,8 @@ def test_the_rules_leave_alone_what_is_not_spelt_out():
         ("2+으로", "nnc+jca", "2로"),
         ("PC+을", "f+jco", "PC를"),
         ("바다+이+다", "ncn+jp+ef", None),
+        ("거+이", "nbn+jcs", None),
+        ("증거+이", "ncn+jcs", "증거가"),
         ("먹+는", "pvg+etm", None),
         ("Google+을", "f+jco", None),
     ],

@@ -91,6 +91,15 @@ def test_spellings_that_vary_freely_are_left_to_the_network():
     assert neighbour_tables([(gold, gold.tree.words) for gold in golds], LANGUAGE)["sandhi"] == {}
 
 
+def test_a_form_that_its_neighbours_grammar_decides_is_left_to_the_network():
+    nouns = stems(1, "atkes", 40)
+    by_gender = [phrase((ARTICLE, "du" if n % 2 else "da"), noun(each)) for n, each in enumerate(nouns)] * 5
+    verb = Word("esa", "AUX", relation="cop")
+    by_person = [phrase(noun(subject), (verb, form), head=0) for subject, form in (("mi", "em"), ("tu", "es"))] * 30
+    for golds in (by_gender, by_person):
+        assert neighbour_tables([(gold, gold.tree.words) for gold in golds], LANGUAGE)["sandhi"] == {}
+
+
 def test_the_word_before_mutates_an_unknown_word():
     def preposition(lemma):
         return Word(lemma, "ADP", relation="case"), lemma

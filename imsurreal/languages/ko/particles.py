@@ -15,6 +15,8 @@ _PAIRS = (
 _BY_FORM = {form: pair for pair in _PAIRS for form in pair}
 # The last consonant of each digit's name, and of the letters' names that have one. 10, 100 and 1000 all have one.
 _OF_SIGNS = dict(zip("013678LRMN", "ㅇㄹㅁㄱㄹㄹㄹㄹㅁㄴ")) | dict.fromkeys("2459%", "")
+_FUSING = ("거", "이거", "그거", "저거", "요거")  # short for 것, and with 이 they are 게
+_BEFORE_GA = {"나": "내", "너": "네", "저": "제", "누구": "누"}
 _NOMINAL = ("NOUN", "NUM", "PRON", "PROPN")
 
 
@@ -42,6 +44,8 @@ def with_fitting_particles(morphemes: Sequence[str], tags: Sequence[str], upos: 
         else:
             is_noun = upos in _NOMINAL or (upos in ("ADV", "CCONJ") and morpheme.endswith(("로", "와", "과")))
             is_particle = is_noun and place == len(morphemes) - 1
-        if is_particle and before:
+        if is_particle and before and not (morpheme == "이" and before in _FUSING):
             mended[place] = fitting(mended[place - 1], morpheme)
+    if upos == "PRON" and mended[1:] == ["가"] and mended != list(morphemes):
+        mended[0] = _BEFORE_GA.get(mended[0], mended[0])
     return mended

@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from imsurreal.grammar.agreement import AGREEING
+from imsurreal.grammar.counts import Evidence, Table
 from imsurreal.languages.base import Language
 from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.stages.inflect.whole_words.paradigms import Entry, Paradigms
 from imsurreal.stages.inflect.whole_words.tags import Tag, difference, tag_of, upos_of
-from imsurreal.stages.sandhi import OUT_OF_PLACE, Sandhi, Use, has_joint, neighbours, sandhi_table
+from imsurreal.stages.sandhi import OUT_OF_PLACE, Sandhi, Use, hangs_on_letters, has_joint, neighbours, sandhi_table
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import as_features, by_name
 from imsurreal.syntax.word import Word
@@ -19,6 +20,8 @@ from imsurreal.syntax.word import Word
 Odds = Mapping[str, float]  # by folded form, its log-probability up to a constant
 
 _ATTRIBUTES = ("det", "amod", "nummod")
+_INFLECTING = ("AUX", "NOUN", "PRON", "PROPN", "VERB")
+_TIED = Evidence(share=0.5)  # of the uses of such a word, those with a joint, for it to count as a clitic
 _CANNOT_JOIN = OUT_OF_PLACE / 2  # lower, as it holds of all words at once
 _UNRANKED = 10.0  # how far behind the network's last candidate a form stands that was not among them
 
@@ -34,10 +37,22 @@ def _uses(gold: Draft, words: Sequence[Word], language: Language) -> Iterator[Us
             yield Use(key, language.fold(form), *neighbours(gold.words, place, place + 1))
 
 
+def of_sounds(table: Table) -> Table:
+    """Without the words whose neighbours only betray their grammar, as *I* does before *am*. The network knows more."""
+    kept = {}
+    for key, counts in table.items():
+        spellings, upos = Sandhi(table).spellings(key), upos_of(tuple(key.partition("\t")[2].split("|")))
+        tied = sum(uses for form, uses in spellings.items() if has_joint(form))
+        is_clitic = "\t" not in key or _TIED.shows(tied, sum(spellings.values()))
+        if is_clitic or (upos not in _INFLECTING and (tied or hangs_on_letters(counts))):
+            kept[key] = counts
+    return kept
+
+
 def neighbour_tables(sentences: Iterable[tuple[Draft, Sequence[Word]]], language: Language) -> dict[str, Any]:
     """From attested sentences, each with its tree's words as the stage completes them."""
     uses = Counter(use for gold, words in sentences for use in _uses(gold, words, language))
-    sandhi, loose = Sandhi(table := sandhi_table(uses)), Counter[str]()
+    sandhi, loose = Sandhi(table := of_sounds(sandhi_table(uses))), Counter[str]()
     for (_, form, *around), count in uses.items():
         if has_joint(form):
             loose[form] += 2 * count if sandhi.joint_fit(form, *around) < _CANNOT_JOIN else -count
