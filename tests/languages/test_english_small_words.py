@@ -4,6 +4,7 @@ import pytest
 from support import ordered
 
 import imsurreal
+from imsurreal.languages.en.word_order import with_predeterminers_first
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +25,27 @@ def inflect():
         ("shall/AUX/2/aux/Mood=Ind|Tense=Past|VerbForm=Fin go/VERB/0/root/VerbForm=Inf", "should go"),
         ("may/AUX/3/aux/VerbForm=Fin have/AUX/3/aux/Tense=Pres|VerbForm=Fin owl/NOUN/0/root", "may have owl"),
         ("nine/ADJ/2/amod/Degree=Pos|NumType=Ord kite/NOUN/0/root", "ninth kite"),
+        (
+            "tea/NOUN/4/nsubj/Number=Sing and/CCONJ/3/cc jam/NOUN/1/conj/Number=Sing "
+            "be/VERB/0/root/Mood=Ind|Tense=Pres|VerbForm=Fin",
+            "tea and jam are",
+        ),
         ("&quot;/PUNCT/2/punct kite/NOUN/0/root &quot;/PUNCT/2/punct", '" kite "'),
     ],
 )
 def test_a_feature_is_said_whatever_the_lemma(text, wanted, inflect):
     assert " ".join(inflect(ordered(text)).words) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("a/DET/3/det such/ADJ/3/amod day/NOUN/0/root", "such a day"),
+        ("no/DET/3/det such/ADJ/3/amod day/NOUN/0/root", "no such day"),
+        ("my/PRON/3/nmod:poss all/DET/3/det day/NOUN/0/root", "all my day"),
+        ("the/DET/4/det all/ADV/3/advmod new/ADJ/4/amod day/NOUN/0/root", "the all new day"),
+    ],
+)
+def test_a_predeterminer_comes_first(text, wanted):
+    draft = ordered(text)
+    assert " ".join(draft.tree.words[word].lemma for word in with_predeterminers_first(draft)) == wanted

@@ -154,4 +154,8 @@ class Agreement:
         names = [name for name in names if name not in own and (name, word.upos) in self._telling]
         found = [(name, self._clues.get(clue)) for name, clue, _ in _clues(phrase, own, names, self._language)]
         ranked = sorted(((name, *entry) for name, entry in reversed(found) if entry), key=itemgetter(2))
-        return word._replace(features=as_features(own | {name: value for name, value, _ in ranked})) if ranked else word
+        filled = {name: value for name, value, _ in ranked}
+        # A treebank has too few conjoined subjects, and too many slips on them, to show that they are plural.
+        if "Number" in names and "Number" not in filled and (agreement := agreement_of(phrase, self._language)):
+            filled |= {"Number": "Plur"} if agreement.conjunction and agreement.features.get("Number") == "Plur" else {}
+        return word._replace(features=as_features(own | filled)) if filled else word
