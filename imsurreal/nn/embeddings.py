@@ -1,10 +1,11 @@
 """A large table of embeddings. Rows cross into DyNet one by one, so those of a saved model do so when first needed."""
 
+import math
 from typing import Any
 
 from numpy.typing import NDArray
 
-from imsurreal.nn.crossing import constant, look_up, write_rows
+from imsurreal.nn.crossing import IN_BLOCKS, constant, look_up, write_rows
 from imsurreal.nn.engine import dy
 from imsurreal.nn.indices import end_to_end, newly_marked
 
@@ -18,13 +19,14 @@ class Embeddings:
         self._table: dy.LookupParameters | None = None
         self._values: NDArray[Any] | None = values  # None once DyNet has them all
         self._loaded = bytearray(len(values))
-        self._loose_rows = int(_LOOSE_SHARE * len(values))
+        # Where rows cross as blocks, a table gains no time, and would hold every number twice more.
+        self._loose_rows = math.inf if IN_BLOCKS else _LOOSE_SHARE * len(values)
 
     def __call__(self, rows: list[int]) -> dy.Expression:
         """(size, rows)."""
         if self._table is None and self._values is not None and len(rows) <= self._loose_rows:
             self._loose_rows -= len(rows)
-            return constant(self._values[rows], self.size)
+            return constant(self._values.take(rows, 0), self.size)
         return look_up(self._with_rows(rows), rows)
 
     def summed(self, slots: list[list[int]]) -> dy.Expression:

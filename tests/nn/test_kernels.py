@@ -79,7 +79,7 @@ def python(code, kernels):
 @pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="they are for x86-64 Linux")
 def test_the_kernels_are_built_and_know_the_pinned_dynet():
     assert "avx2" in available_kernels()
-    assert python("from imsurreal.nn import crossing; print(crossing._DIRECT)", "avx2").stdout.strip() == "True"
+    assert python("from imsurreal.nn import crossing; print(crossing.IN_BLOCKS)", "avx2").stdout.strip() == "True"
 
 
 # Around the edges of a vector, of a tile, and of the depth that is summed at a time.
@@ -225,9 +225,9 @@ def test_faults_are_reported_as_dynet_reports_them(kernels):
 
 @pytest.fixture(params=[False, True], ids=["through DyNet", "directly"])
 def _either_way(request, monkeypatch):
-    if request.param and not crossing._DIRECT:
+    if request.param and not crossing.IN_BLOCKS:
         pytest.skip("numbers cannot cross directly here")
-    monkeypatch.setattr(crossing, "_DIRECT", request.param)
+    monkeypatch.setattr(crossing, "IN_BLOCKS", request.param)
     dy.renew_cg()
 
 
