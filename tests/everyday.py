@@ -183,6 +183,17 @@ JAPANESE = {
     "兄は学校に行きました。": """兄:N:5:nsubj は:topic:1:case 学校:N:5:obl に:case:3:case 行き=行く:ku:0:root
         まし=ます:masu:5:aux た:ta:5:aux""",
 }
+CHINESE_TAGS = {
+    "N": "NOUN NN _",
+    "V": "VERB VV _",
+    "in": "ADP IN _",
+    "done": "AUX AS Aspect=Perf",
+    ".": "PUNCT . _",
+}
+CHINESE = {
+    "學生在學校學習歷史。": "學生:N:4:nsubj 在:in:3:case 學校:N:4:obl 學習:V:0:root 歷史:N:4:obj",
+    "政府建立了醫院。": "政府:N:2:nsubj 建立:V:0:root 了:done:2:aux 醫院:N:2:obj",
+}
 KOREAN_TAGS = {
     "subject": "NOUN ncn+jcs _",
     "object": "NOUN ncn+jco _",

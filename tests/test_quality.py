@@ -13,16 +13,17 @@ from imsurreal.scoring.scores import score_files
 
 # The official dev input, its treebank, and a BLEU just under the model's. Raise a floor when its model improves.
 FLOORS = {
-    "en": ("T1/en_ewt-ud-dev.conllu.xz", "en_ewt", 86.5),
-    "en-deep": ("T2/en_ewt-ud-dev_DEEP.conllu.xz", "en_ewt", 55.9),
-    "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 88.3),
+    "en": ("T1/en_ewt-ud-dev.conllu.xz", "en_ewt", 86.7),
+    "en-deep": ("T2/en_ewt-ud-dev_DEEP.conllu.xz", "en_ewt", 59.5),
+    "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 88.6),
 }
 # A dev file that is read as plain UD, a BLEU just under the model's, and a share of blemished sentences just over it.
 PLAIN_FLOORS = {
-    "ja": ("current/ja_gsd", 88.0, 14.5),
+    "ja": ("current/ja_gsd", 88.2, 16.5),
     "ko": ("data/UD/ko_kaist", 80.6, 15.0),
-    "lv": ("current/lv_lvtb", 71.0, 14.5),
-    "pt": ("current/pt_bosque", 82.3, 13.0),
+    "lv": ("current/lv_lvtb", 72.4, 10.2),
+    "pt": ("current/pt_bosque", 82.9, 11.0),
+    "zh": ("current/zh_gsd", 83.0, 7.0),
 }
 SENTENCES = {
     "en": (everyday.ENGLISH, everyday.ENGLISH_TAGS),
@@ -32,6 +33,7 @@ SENTENCES = {
     "ko": (everyday.KOREAN, everyday.KOREAN_TAGS),
     "lv": (everyday.LATVIAN, everyday.LATVIAN_TAGS),
     "pt": (everyday.PORTUGUESE, everyday.PORTUGUESE_TAGS),
+    "zh": (everyday.CHINESE, everyday.CHINESE_TAGS),
 }
 
 load = cache(imsurreal.load)

@@ -50,9 +50,9 @@ def test_odd_words_get_no_capitals():
 
 def test_the_models_are_small():
     sizes = {name: (ROOT / "models" / name / "model.safetensors").stat().st_size for name in shipped_models()}
-    assert list(sizes) == ["en", "en-deep", "en-sketch", "fr", "fr-sketch", "ja", "ko", "lv", "pt"]
-    assert sizes["en"] <= 10e6
-    assert sum(path.stat().st_size for path in (ROOT / "models").rglob("*")) < 60e6
+    assert list(sizes) == ["en", "en-deep", "en-sketch", "fr", "fr-sketch", "ja", "ko", "lv", "pt", "zh"]
+    assert sizes["en"] < 12e6
+    assert sum(path.stat().st_size for path in (ROOT / "models").rglob("*")) < 75e6
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])

@@ -13,7 +13,6 @@ import imsurreal
 from imsurreal.grammar.expansion import Grammar, learn_habits
 from imsurreal.inputs.reader import from_token_list
 from imsurreal.languages import language_rules
-from imsurreal.model_file import shipped_models
 from imsurreal.realizer import realizer
 
 load = cache(imsurreal.load)
@@ -84,8 +83,6 @@ def parsed(words):
 
 def edited(model, sentence, edits, word=None):
     """Each edit is made on the tree that the one before gave. Features joined by `|` are set at once."""
-    if model.language == "fr" and "fr-sketch" not in shipped_models():
-        pytest.skip("French edits take their grammar from fr-sketch")
     for features in edits.split():
         draft = model.realize(imsurreal.edit(sentence, word, **dict(each.split("=") for each in features.split("|"))))
         sentence = imsurreal.to_token_list(draft)

@@ -4,7 +4,7 @@ import pytest
 from support import ordered
 
 import imsurreal
-from imsurreal.languages.en.word_order import with_predeterminers_first
+from imsurreal.languages.en.word_order import with_neighbours_mended
 
 
 @pytest.fixture(scope="module")
@@ -41,11 +41,13 @@ def test_a_feature_is_said_whatever_the_lemma(text, wanted, inflect):
     ("text", "wanted"),
     [
         ("a/DET/3/det such/ADJ/3/amod day/NOUN/0/root", "such a day"),
+        ("may/AUX/4/aux not/PART/4/advmod we/PRON/4/nsubj go/VERB/0/root", "may we not go"),
+        ("do/AUX/4/aux not/PART/4/advmod we/PRON/4/nsubj go/VERB/0/root", "do not we go"),
         ("no/DET/3/det such/ADJ/3/amod day/NOUN/0/root", "no such day"),
         ("my/PRON/3/nmod:poss all/DET/3/det day/NOUN/0/root", "all my day"),
         ("the/DET/4/det all/ADV/3/advmod new/ADJ/4/amod day/NOUN/0/root", "the all new day"),
     ],
 )
-def test_a_predeterminer_comes_first(text, wanted):
+def test_neighbours_are_put_in_order(text, wanted):
     draft = ordered(text)
-    assert " ".join(draft.tree.words[word].lemma for word in with_predeterminers_first(draft)) == wanted
+    assert " ".join(draft.tree.words[word].lemma for word in with_neighbours_mended(draft)) == wanted

@@ -110,6 +110,16 @@ def form_of(model, word):
         ("en", "sleep VERB Mood=Ind|Number=Plur|Person=1|Tense=Pres|VerbForm=Fin", "sleep"),
         ("pt", "procurar VERB Gender=Fem|Number=Sing|VerbForm=Part", "procurada"),
         ("pt", "dizer VERB Mood=Ind|Number=Sing|Person=1|Tense=Past|VerbForm=Fin", "disse"),
+        (
+            "lv",
+            "pacelt VERB Evident=Fh|Mood=Ind|Number=Sing|Person=1|Polarity=Pos|Tense=Past|VerbForm=Fin|Voice=Act",
+            "pacēlu",
+        ),
+        (
+            "lv",
+            "lūgt VERB Evident=Fh|Mood=Ind|Number=Plur|Person=1|Polarity=Pos|Tense=Past|VerbForm=Fin|Voice=Act",
+            "lūdzām",
+        ),
         ("en", "GIF PROPN Number=Plur", "GIFs"),
         ("en", "iPad PROPN Number=Plur", "iPads"),
         ("en", "Xbox PROPN Number=Plur", "Xboxes"),

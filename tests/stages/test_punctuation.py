@@ -76,6 +76,11 @@ def test_brackets_do_not_nest_in_others_of_their_kind():
     assert placed(text, [{0: 0}, {2: -0.1, 1: -2}, {1: 0}, {2: 0}]) == "[ 1 ] [ 2 ]"
 
 
+def test_brackets_stand_outside_quotes_on_the_same_words():
+    text = 'Ida/PROPN/0/root "/PUNCT/4/punct (/PUNCT/4/punct Owl/PROPN/1/appos )/PUNCT/4/punct "/PUNCT/4/punct'
+    assert placed(text, [{1: 0}, {1: 0}, {2: 0}, {2: 0}]) == 'Ida ( " Owl " )'
+
+
 def test_quotes_on_a_clause_take_in_its_subject():
     text = 'say/VERB/0/root "/PUNCT/4/punct owl/NOUN/4/nsubj hunt/VERB/1/ccomp "/PUNCT/4/punct'
     assert placed(text, [{2: -0.5, 1: -1.5}, {3: 0}]) == 'say " owl hunt "'

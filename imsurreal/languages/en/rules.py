@@ -14,7 +14,7 @@ from imsurreal.languages.en.sketching import EnglishSketchRules
 from imsurreal.languages.en.small_words import MODALS, small_word_form
 from imsurreal.languages.en.sounds import starts_with_vowel
 from imsurreal.languages.en.spacy.tags import reconciled
-from imsurreal.languages.en.word_order import with_predeterminers_first
+from imsurreal.languages.en.word_order import with_neighbours_mended
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.tree import Tree
@@ -152,7 +152,7 @@ class English(Language):
         return _is_article(tree.words[determiner]) and is_plural and not is_counted and not tree.dependents[determiner]
 
     def reordered(self, draft: Draft) -> tuple[int, ...]:
-        return with_predeterminers_first(draft)
+        return with_neighbours_mended(draft)
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         spoken, pins = [words[number] for number in draft.sequence], draft.tree.pins

@@ -108,7 +108,7 @@ def allowed_gaps(words: Draft, marks: Sequence[int], ranks: Sequence[int]) -> li
 def fellows(tree: Tree, marks: Sequence[int], ranks: Sequence[int]) -> list[tuple[int, int]]:
     """The brackets and quotes that belong together: those on one head, and then the last two of a kind.
 
-    The opening one comes first, where the spelling tells.
+    The opening one comes first, where the spelling tells. Brackets come before quotes, and so stand outside them.
     """
     kinds: dict[str, list[int]] = {}
     for mark in marks:
@@ -116,7 +116,7 @@ def fellows(tree: Tree, marks: Sequence[int], ranks: Sequence[int]) -> list[tupl
         if lemma in BRACKETS or lemma in _OPENERS or lemma in _STRAIGHT_QUOTES:
             kinds.setdefault(_OPENERS.get(lemma, lemma), []).append(mark)
     pairs = []
-    for opening, kind in kinds.items():
+    for opening, kind in sorted(kinds.items(), key=lambda entry: entry[0] not in "([{（"):
         kind.sort(key=lambda mark: (tree.heads[mark], ranks[mark]))
         found = [each for _, own in groupby(kind, tree.heads.__getitem__) for each in _paired(tree, list(own), opening)]
         left = [mark for mark in kind if not any(mark in pair for pair in found)]
