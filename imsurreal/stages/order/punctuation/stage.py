@@ -40,6 +40,7 @@ from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tours import TourLayout
 from imsurreal.syntax.tree import Tree
 
+_LEAVING_COST = 1.0  # in log-probability: a comma that was given is more likely wanted than training makes it
 _MOST_RIVALS = 3  # other gaps that are offered for a mark
 _LEAST_ERROR = 0.01  # summed over a sentence's probabilities, for it to teach anything
 
@@ -141,7 +142,7 @@ class PunctuatingOrder(TspOrder):
             if mark == full_stop:
                 scored = [(score - FAULT_COST * (gap < gaps.count - 1), gap) for score, gap in scored]
             if own > BLOCKED / 2:
-                scored.append((own, LEFT_OUT))
+                scored.append((own - _LEAVING_COST, LEFT_OUT))
             options[mark] = {gap: score for score, gap in sorted(scored, reverse=True)}
             offsets[mark] = first - span.start
 
