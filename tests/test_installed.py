@@ -17,6 +17,8 @@ import pytest
 import toy
 from support import ROOT
 
+from imsurreal.training.data import rows_checksum
+
 INSTALLED = Path(os.environ.get("IMSURREAL_INSTALLED", ""))
 needs_wheel = pytest.mark.skipif(not INSTALLED.name, reason="IMSURREAL_INSTALLED names no environment with the wheel")
 
@@ -43,6 +45,7 @@ CALLS = [
     ("detokenize inflected.pred - en --to text", "-", "the old apples.\n"),
     ("ensemble voted inflected.pred ordered.pred inflected.pred", "voted", "apples"),
 ]
+TESTED_APART = ("download", "build", "parse")
 ON_A_CLUSTER = """
 import subprocess, sys
 from distributed import LocalCluster
@@ -73,7 +76,7 @@ def call(released, tmp_path):
 
 
 def test_every_command_has_a_call():
-    lines = [f"imsurreal {line} " for line, _, _ in CALLS] + ["imsurreal download "]
+    lines = [f"imsurreal {line} " for line, _, _ in CALLS] + [f"imsurreal {name} " for name in TESTED_APART]
     names = [name for name, command in interface.commands().items() if not isinstance(command, click.Group)]
     assert [name for name in names if not any(line.startswith(f"{name} ") for line in lines)] == []
 
@@ -103,6 +106,23 @@ def test_download(call, tmp_path):
         finally:
             server.shutdown()
     assert (tmp_path / "en_ewt-ud-test.conllu").read_bytes() == text
+
+
+@needs_wheel
+def test_build(call, tmp_path):
+    file = f'{{ file = "ud.conllu", sha256 = "{rows_checksum(tmp_path / "ud.conllu")}" }}'
+    model = 'stages = ["tsp"]\ntrain = "toy"\ndev = "toy"\nsettings = { max_step = 12, width = 8 }'
+    source = f'release = "1"\npublished = "here"\ntrain = {file}\ndev = {file}'
+    (tmp_path / "recipes.toml").write_text(f"[models.new]\n{model}\n[sources.toy]\n{source}\n")
+    call("imsurreal", "build", "recipes.toml", ".")
+    assert "ud.conllu (1)" in (tmp_path / "new" / "README.md").read_text(encoding="utf-8")
+
+
+@needs_wheel
+def test_parse_names_the_parser_that_it_lacks():
+    command = [INSTALLED / "bin" / "imsurreal", "parse", "--parser", "stanza:en"]
+    result = subprocess.run(command, input="", capture_output=True, encoding="utf-8")
+    assert (result.returncode, result.stderr) == (1, "Error: the parser stanza:en needs stanza: pip install stanza\n")
 
 
 @needs_wheel

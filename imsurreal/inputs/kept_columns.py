@@ -16,6 +16,7 @@ from imsurreal.formats.renumbering import (
     renumbered_deps,
 )
 from imsurreal.formats.writer import to_token_list
+from imsurreal.grammar.punctuation.hanging import rehung_marks
 from imsurreal.inputs.changes import EDITED
 from imsurreal.inputs.edit import FREE, Edit
 from imsurreal.syntax.draft import Draft
@@ -38,11 +39,13 @@ def edited_token_list(edit: Edit, draft: Draft, number: int) -> "TokenList":
     stale = ABOUT_SPANS if has_moved else frozenset[str]()
     gaps, following = _gaps(edit), dict(pairwise((*order, _END)))
     inside = {place for start, end, _ in draft.contractions or () for place in range(start + 1, end + 1)}
+    rehung = {} if draft.tree.pins.places or not has_moved else _rehung(tokens)
     for token in tokens:
+        token["head"] = rehung.get(token["id"], token["head"])
         first, last = (token["id"], token["id"]) if isinstance(token["id"], int) else token["id"][::2]
         row = edit.rows.get(order[first - 1]) if first == last else edit.tokens.get(order[first - 1 : last])
         if first == last and is_enhanced:
-            deps = renumbered_deps(row[DEPS] if row else "_", ids)
+            deps = renumbered_deps(row[DEPS] if row and first not in rehung else "_", ids)
             token["deps"] = f"{token['head']}:{token['deprel']}" if deps == "_" else deps
         word = order[last - 1]
         gap = gaps.get(_END if following[word] == _END else (word, following[word]), [])
@@ -53,6 +56,12 @@ def edited_token_list(edit: Edit, draft: Draft, number: int) -> "TokenList":
         place = present.index(ids[anchor]) + 1 if anchor != "0" else 0
         tokens[place:place] = [Token(zip(map(str.lower, NAMES), _empty_node(row, stale, ids))) for row in rows]
     return tokens
+
+
+def _rehung(tokens: "TokenList") -> dict[int, int]:
+    words = [token for token in tokens if isinstance(token["id"], int)]
+    heads = {word["id"]: word["head"] for word in words}
+    return rehung_marks(heads, sorted({word["id"] for word in words if word["deprel"] == "punct"} - {*heads.values()}))
 
 
 def _empty_node(row: list[str], stale: Collection[str], ids: Ids) -> list[str]:

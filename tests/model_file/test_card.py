@@ -23,7 +23,7 @@ def test_models_lists_the_shipped_ones_whatever_lies_in_the_folder(tmp_path):
     rows = [re.split(" {2,}", line) for line in run("models", cwd=tmp_path).stdout.splitlines()]
     assert [row[0] for row in rows] == ["Model", *shipped_models()]
     size = (ROOT / "models/fr/model.safetensors").stat().st_size / 1e6
-    assert ["fr", "French", "shallow", "fr_sequoia", "LGPLLR", f"{size:.1f}"] in rows
+    assert ["fr", "French", "shallow", "fr_sequoia", "LGPLLR, CC-BY-4.0", f"{size:.1f}"] in rows
 
 
 def test_a_users_model_has_a_card_in_which_their_text_stays_text(tmp_path):

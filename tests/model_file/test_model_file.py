@@ -19,7 +19,7 @@ from imsurreal.settings import Settings
 
 def small_model(weights=(), tables=(), **about):
     record = {"step": 1, "measure": "BLEU", "dev": 0.0}
-    return Model([SavedStage("con", Settings(), dict(tables), dict(weights), record)], about)
+    return Model([SavedStage("swap", Settings(), dict(tables), dict(weights), record)], about)
 
 
 def info(*arguments):

@@ -140,7 +140,8 @@ def test_korean_gives_its_stem_and_its_tags():
 def test_a_word_hears_of_its_siblings_only_if_the_passes_are_chained(encoder, heard):
     trees = [build_tree([Word("see"), Word("I"), Word(other)], [-1, 0, 0])[0] for other in ("owl", "pig")]
     settings = Settings(features=("lemma",), encoder=encoder, width=8, min_count=1)
-    stage = TspOrder(Weights(1), settings, word_tables([trees], settings))
+    tables = word_tables([trees], settings) | {"faults": [], "phrases": {}, "rules": {}}
+    stage = TspOrder(Weights(1), settings, tables)
     dy.renew_cg()
     one, other = (stage.encoder(tree, None).npvalue()[:, 1] for tree in trees)
     assert (abs(one - other).max() > 1e-6) == heard

@@ -128,7 +128,8 @@ def test_a_beam_over_the_whole_sentence_learns_real_sentences(decoder, tmp_path)
 
 @pytest.mark.parametrize(("features", "least"), [(("upos", "label", "morph"), 70), ((), 25)])
 def test_models_without_lemmas(features, least, trained, dev_file):
-    path = trained({"features": features, "judged": False}, tasks=["tsp"])  # the judge knows a comma by its lemma
+    plain = dict.fromkeys(["judged", "punctuates", "order_rules"], False)  # these know a word by its lemma
+    path = trained({"features": features, **plain}, tasks=["tsp"])
     assert reloaded_score(path, dev_file) > least
     realizer = imsurreal.load(path)
     for tree in imsurreal.read(dev_file):

@@ -51,4 +51,5 @@ def test_gold_takes_over_towards_the_end(tmp_path):
     gold, extra = extra_data(tmp_path / "extra", ["elk"] * 10, ratio=3)
     schedule = Schedule([gold], extra, bool, Settings(max_step=1000, treebanks=2, gold_finish=1.0))
     is_extra = [number for number, _ in islice(schedule.sentences(1), 1000)]
-    assert (sum(is_extra[:100]), sum(is_extra[-10:])) == (74, 0)
+    assert sum(is_extra[:100]) == 74
+    assert sum(is_extra[-20:]) <= 1

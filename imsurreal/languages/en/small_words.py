@@ -38,6 +38,7 @@ _ORDINALS = {
     **{f"{stem}ty": f"{stem}tieth" for stem in ("twen", "for", *_TEENS)},
     "twelve": "twelfth",
 }
+_ODD = ("Abbr=", "Style=")  # these ask for another spelling
 _WITHOUT_NOUN = ("ccomp", "iobj", "nmod", "nsubj", "nsubj:pass", "obj", "obl", "root", "xcomp")
 
 
@@ -65,9 +66,8 @@ def _pronoun_form(pronoun: _Pronoun, word: Word, form: str) -> str:
     if "Poss=Yes" in features:
         if own == pronoun.before_noun and word.relation in ("obj", "obl"):
             return pronoun.alone
-        if own in (pronoun.before_noun, pronoun.alone) or own not in (pronoun.subject.lower(), pronoun.object, "'s"):
+        if own in (pronoun.before_noun, pronoun.alone) or any(each.startswith(_ODD) for each in features):
             return form
         return pronoun.alone if word.relation in _WITHOUT_NOUN else pronoun.before_noun
-    if word.lemma.lower() == pronoun.object and own in (pronoun.alone, "'s") and features:
-        return pronoun.object
-    return form
+    is_object = word.lemma.lower() == pronoun.object != pronoun.subject and "Case=Nom" not in features
+    return word.lemma if is_object and features and word.relation != "nmod:poss" else form

@@ -18,7 +18,7 @@ from imsurreal.nn.weights import Weights
 from imsurreal.settings import Settings
 from imsurreal.stages.base import Stage, Tables, Treebanks
 from imsurreal.stages.order.swap import Reordering, Swap
-from imsurreal.syntax.domains import is_projective
+from imsurreal.syntax.domains import projective_order
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.marks import obeys_marks
 from imsurreal.syntax.moves import MOST_LANDINGS, MOST_LIFTS, RIGHT, Landing, Phrases
@@ -107,9 +107,8 @@ class Move(Reordering):
 
     def predict(self, draft: Draft) -> Draft:
         draft = draft.without_added()
-        if not is_projective(draft.tree, draft.sequence):  # the orderer has lifted a word
-            return draft
-        phrases = Phrases(draft)
+        # The orderer may have lifted a word, or put a mark outside its head's phrase. That stands if nothing moves.
+        phrases = Phrases(Draft(draft.tree, projective_order(draft.tree, draft.sequence)))
         if not (choices := self._choices(phrases)):
             return draft
         scores, moves = iter(self._scores(phrases, choices, None).vec_value()), {}

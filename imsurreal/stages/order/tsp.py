@@ -49,7 +49,7 @@ class TspOrder(Order):
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
         tables = super().build_tables(treebanks, settings)
-        has_rules = settings.order_rules and not cls.whole
+        has_rules = not cls.whole and settings.order_rules
         return tables | {"rules": rule_table(map(cls.attested, treebanks[0])) if has_rules else {}}
 
     def encoded(self, tree: Tree) -> dy.Expression:
@@ -90,7 +90,7 @@ class TspOrder(Order):
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         attested, settings = self.attested(reference), self.settings
         if settings.other_trees and training.random.random() < settings.other_trees:
-            attested = with_other_habits(attested, training.random, stray_commas=settings.punctuates and not self.whole)
+            attested = with_other_habits(attested, training.random, stray_commas=not self.whole and settings.punctuates)
         layout = self.layout(attested.tree)
         if not (layout.tours or layout.loose):
             return None
