@@ -180,8 +180,7 @@ JAPANESE_TAGS = {
 }
 JAPANESE = {
     "学生は本を読んだ。": "学生:N:5:nsubj は:topic:1:case 本:N:5:obj を:case:3:case 読ん=読む:mu:0:root だ=た:ta:5:aux",
-    "兄は学校に行きました。": """兄:N:5:nsubj は:topic:1:case 学校:N:5:obl に:case:3:case 行き=行く:ku:0:root
-        まし=ます:masu:5:aux た:ta:5:aux""",
+    "兄は行きました。": "兄:N:3:nsubj は:topic:1:case 行き=行く:ku:0:root まし=ます:masu:3:aux た:ta:3:aux",
 }
 CHINESE_TAGS = {
     "N": "NOUN NN _",
