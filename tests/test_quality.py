@@ -20,7 +20,7 @@ FLOORS = {
 # A dev file that is read as plain UD, a BLEU just under the model's, and a share of blemished sentences just over it.
 PLAIN_FLOORS = {
     "ja": ("current/ja_gsd", 88.2, 16.5),
-    "ko": ("data/UD/ko_kaist", 80.6, 15.0),
+    "ko": ("data/UD/ko_kaist", 81.4, 15.2),
     "lv": ("current/lv_lvtb", 72.4, 10.2),
     "pt": ("current/pt_bosque", 82.9, 11.0),
     "zh": ("current/zh_gsd", 83.0, 7.0),
