@@ -31,7 +31,7 @@ kernels = Extension(
     # The compiler may not fuse a product with a sum, or each version of it could round in its own way.
     extra_compile_args=["-O3", "-g0", "-std=c++17", "-ffp-contract=off", "-fvisibility=hidden"],
 )
-if sysconfig.get_platform() == "linux-x86_64":
+if sysconfig.get_platform() == "linux-x86_64" and not checked:  # they are slow to compile, and have no checks
     extensions.append(kernels)
 
 modules = cythonize(
