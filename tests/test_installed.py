@@ -143,6 +143,7 @@ def test_the_wheel_holds_every_file_of_the_package_and_the_models(call):
 @needs_wheel
 def test_the_wheel_declares_and_holds_the_models_licences():
     [folder] = INSTALLED.glob("lib/*/site-packages/imsurreal-*.dist-info")
-    assert "License-Expression: MIT AND CC-BY-SA-4.0 AND LGPLLR" in (folder / "METADATA").read_text(encoding="utf-8")
+    metadata = (folder / "METADATA").read_text(encoding="utf-8")
+    assert "License-Expression: MIT AND CC-BY-4.0 AND CC-BY-SA-4.0 AND LGPLLR" in metadata
     texts = {path.name for path in (ROOT / "models" / "licences").glob("*.txt")}
     assert {path.name for path in (folder / "licenses").rglob("*") if path.is_file()} == {"LICENSE", *texts}

@@ -17,7 +17,7 @@ from imsurreal.syntax.word import Word
 
 load = cache(imsurreal.load)
 
-VERBS = {"en": "see", "fr": "voir", "pt": "ver", "lv": "redzēt", "ja": "見る", "ko": "보+았+다"}
+VERBS = {"en": "see", "fr": "voir", "pt": "ver", "lv": "redzēt", "ja": "見る", "ko": "보+았+다", "zh": "看"}
 FINITE = "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"
 
 
@@ -67,7 +67,7 @@ def test_random_data_comes_out_whole(model):
             before, found, after = text.partition(value)
             assert found, (value, text)
             assert not any(map(str.isdigit, before + after)), (value, text)
-            assert realizer.language == "ja" or not after[:1].isalnum(), (value, text)
+            assert realizer.language in ("ja", "zh") or not after[:1].isalnum(), (value, text)
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,8 @@ def test_an_untrained_stage_keeps_every_word_and_mark(silence):
 
 def test_the_judge_leaves_a_fault_that_swap_will_undo():
     words = "yes/INTJ/4/discourse ,/PUNCT/4/punct ,/PUNCT/4/punct go/VERB/0/root we/PRON/4/nsubj now/ADV/4/advmod"
-    [(_, orderer), *_], draft = imsurreal.load("en").stages, Draft(ordered(words).tree)
+    [(_, orderer), *_], draft = imsurreal.load("ko").stages, Draft(ordered(words).tree)  # it has marks in its tours
+    orderer._swap = None
     best = ordered(words).sequence
     solved = orderer.solved
     orderer.solved = lambda layout: (layout.orders_in(best), solved(layout)[1])

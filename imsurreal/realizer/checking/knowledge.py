@@ -24,8 +24,10 @@ class Knowledge:
     """A set is empty if the model has no record of that kind, and then nothing of the kind can be judged."""
 
     def __init__(self, model: "Model") -> None:
-        # The stage that sees the most of a word speaks for the model.
-        stage = max(model.stages, key=lambda stage: len(stage.tables.get("vocabulary", ())))
+        # The stage that sees the most of a word speaks for the model. Outside text holds many foreign words.
+        outside = {task for record in model.about.get("extra", ()) for task in record.get("stages", ())}
+        inside = [each for each in model.stages if each.task not in outside and "lemma" in each.settings.features]
+        stage = max(inside or model.stages, key=lambda stage: len(stage.tables.get("vocabulary", ())))
         counts: dict[str, dict[str, int]] = defaultdict(dict)
         for entry, count in stage.tables.get("vocabulary", {}).items():
             field, _, value = entry.partition("=")
@@ -38,6 +40,7 @@ class Knowledge:
         self.xpos = frozenset(seen.get("xpos", counts["xpos"])) - {"_"}
         # Train files of one name are releases of one text, so a stray foreign word is counted once for each.
         copies = max(Counter(record["file"] for record in model.about.get("train", ())).values(), default=1)
+        copies = 1 if stage.settings.count_once else copies
         least = (stage.settings.min_count - 1) * copies + 1
         self.lemmas = frozenset(lemma for lemma, count in counts["lemma"].items() if copies == 1 or count >= least)
         self.scripts = frozenset(script(letter) for letter in set("".join(self.lemmas)) if letter.isalpha())
