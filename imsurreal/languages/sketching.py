@@ -21,6 +21,16 @@ class Nonfinite(NamedTuple):
     markers: Sequence[Phrase] = ()  # to be added, as *to* is
 
 
+def asks(phrase: Phrase) -> bool:
+    """Whether it holds a question word or a relative pronoun, other than in a clause of its own."""
+    waiting = [phrase]
+    for each in waiting:
+        if each.features.get("PronType") in ("Int", "Rel"):
+            return True
+        waiting += each.all("det", "amod", "advmod", "nmod", "nummod")
+    return False
+
+
 class SketchRules:
     quoting: ClassVar[Quoting | None] = None  # without it, a sketch must give the marks as `punct`
     restrictive_pronouns: ClassVar[frozenset[str]] = frozenset()  # these open no relative clause between commas

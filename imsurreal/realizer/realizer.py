@@ -31,7 +31,7 @@ from imsurreal.stages.order.distribution import Likelihood
 from imsurreal.stages.order.placing import pinned_order
 from imsurreal.stages.order.tsp import TspOrder
 from imsurreal.syntax.decisions import Scored
-from imsurreal.syntax.domains import projective_order
+from imsurreal.syntax.domains import is_projective
 from imsurreal.syntax.draft import Draft, Reference
 from imsurreal.syntax.sketch import Sketch
 from imsurreal.syntax.tree import Track, Tree
@@ -176,7 +176,7 @@ class Realizer:
         self.admit(sentence)
         given = sentence.without_added()
         distribution, order = orderer.distribution(given, 1.0), given.sequence
-        projective = order == projective_order(given.tree, order)
+        projective = is_projective(given.tree, order)
         return Likelihood(distribution.log_probability(order), distribution.entropy, distribution.exact, projective)
 
     def edit(self, source: Source, keep: Kept) -> "Edit":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from imsurreal.languages.en import government, quantities
-from imsurreal.languages.sketching import Listed, Nonfinite, Quoting, SketchRules
+from imsurreal.languages.sketching import Listed, Nonfinite, Quoting, SketchRules, asks
 from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.word import Word
@@ -109,11 +109,11 @@ def _clause_orders(head: Phrase, verbs: list[Phrase], *, asked: bool) -> Iterato
     if outer.features.get("VerbForm") != "Fin" or _is_bare_subjunctive(outer):
         to = [marks.pop()] if marks and marks[-1].lemma == "to" else []
         core = [*subjects, *negations, *to, *verbs]
-    elif asked and not any(map(_asks, subjects)):
+    elif asked and not any(map(asks, subjects)):
         core = [outer, *subjects, *negations, *inner]
     else:
         core = [*subjects, outer, *negations, *inner]
-    if head not in verbs and not _asks(head):
+    if head not in verbs and not asks(head):
         core.append(head)
     if outer.lemma == "ought" and inner and marks and marks[-1].lemma == "to":
         core.insert(core.index(inner[0]), marks.pop())
@@ -151,7 +151,7 @@ def _has_subject(clause: Phrase) -> bool:
 
 
 def _unasked(clause: Phrase, relation: str) -> list[Phrase]:
-    return [each for each in clause.all(relation) if not _asks(each)]
+    return [each for each in clause.all(relation) if not asks(each)]
 
 
 def _verbs(clause: Phrase) -> list[Phrase]:
@@ -161,13 +161,3 @@ def _verbs(clause: Phrase) -> list[Phrase]:
 
 def _is_bare_subjunctive(verb: Phrase) -> bool:
     return verb.features.get("Mood") == "Sub" and verb.features.get("Tense") != "Past"
-
-
-def _asks(phrase: Phrase) -> bool:
-    """Whether it holds a question word or a relative pronoun, other than in a clause of its own."""
-    waiting = [phrase]
-    for each in waiting:
-        if each.features.get("PronType") in ("Int", "Rel"):
-            return True
-        waiting += each.all("det", "amod", "advmod", "nmod", "nummod")
-    return False

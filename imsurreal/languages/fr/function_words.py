@@ -7,7 +7,8 @@ from imsurreal.languages.fr.lexicon import QUANTITIES
 from imsurreal.languages.fr.negation import complete_negation, repeat_ni
 from imsurreal.languages.fr.pronouns import lemma_for
 from imsurreal.languages.fr.verbs import caused_by, needs_que
-from imsurreal.languages.fr.word_order import asks, is_subject_clitic, precedes_noun, verbs_of
+from imsurreal.languages.fr.word_order import is_subject_clitic, precedes_noun, verbs_of
+from imsurreal.languages.sketching import asks
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
 

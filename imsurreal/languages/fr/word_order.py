@@ -3,6 +3,7 @@
 from imsurreal.languages.fr.clitics import slot_of, with_clitics
 from imsurreal.languages.fr.lexicon import QUANTITIES
 from imsurreal.languages.fr.verbs import caused_by
+from imsurreal.languages.sketching import asks
 from imsurreal.languages.word_lists import lemmas
 from imsurreal.syntax.phrase import Phrase
 
@@ -36,16 +37,6 @@ _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
 def verbs_of(clause: Phrase) -> list[Phrase]:
     """The outermost first."""
     return [*clause.all("aux", "cop"), *([clause] if clause.upos in ("VERB", "AUX") and clause.base != "aux" else [])]
-
-
-def asks(phrase: Phrase) -> bool:
-    """Whether it holds a question word or a relative pronoun, other than in a clause of its own."""
-    waiting = [phrase]
-    for each in waiting:
-        if each.features.get("PronType") in ("Int", "Rel"):
-            return True
-        waiting += each.all("det", "amod", "advmod", "nmod", "nummod")
-    return False
 
 
 def is_subject_clitic(subject: Phrase) -> bool:
