@@ -60,6 +60,7 @@ _FRENCH_TENSES = {
     "W": "VerbForm=Inf",
 }
 _FRENCH_AGREEMENT = {"m": "Gender=Masc", "f": "Gender=Fem", "s": "Number=Sing", "p": "Number=Plur"}
+_LIGATURE = re.compile(r"oe(?=u|il)")  # the Lefff never writes œ
 _LEFFF_TAG = re.compile(r"([A-Z]*)([123]*)([mf]?)([sp]?)")
 
 
@@ -125,7 +126,10 @@ def lefff_rows(packages: Path) -> Iterator[Row]:
             for tense, person, each in product(tenses or [""], persons or [""], numbers):
                 features = [_FRENCH_TENSES.get(tense), person and f"Person={person}"]
                 features += [_FRENCH_AGREEMENT.get(gender), _FRENCH_AGREEMENT.get(each)]
-                yield lemma, form, "|".join(filter(None, features)), _FRENCH_CLASSES[word_class]
+                tags = "|".join(filter(None, features)), _FRENCH_CLASSES[word_class]
+                yield lemma, form, *tags
+                if _LIGATURE.search(lemma):
+                    yield _LIGATURE.sub("œ", lemma), _LIGATURE.sub("œ", form), *tags
 
 
 def french(packages: Path) -> Iterator[Row]:

@@ -17,6 +17,7 @@ from imsurreal.syntax.tree import Tree
 
 IN_ROW_ORDER = ("flat", "fixed", "conj")  # UD hangs these all on the first, so only the rows tell their order
 
+_DASHES = frozenset(["-", "--", "---", "–", "—"])  # a dash may have the lemma of a hyphen, and must not become one
 _GROUPING = re.compile(r"(?<=\d)[\s,.'’](?=\d{3}(?!\d))")
 _DECIMAL_MARK = re.compile(r"(?<=\d)[,.](?=\d)")
 
@@ -68,7 +69,7 @@ def given_forms(sentence: Sentence, numbers: Sequence[int]) -> dict[int, str]:
 
 
 def content_pins(tree: Tree, order: Sequence[int], forms: Mapping[int, str], relations: Collection[str]) -> Pins:
-    """The order of these relations' dependents, the capitals inside the sentence, and the spelling of numbers."""
+    """The order of these relations' dependents, the capitals inside the sentence, and how numbers and dashes are spelt."""
     words, capitals = tree.words, dict(forms)
     marked_heads = {head for word, head in zip(words, tree.heads) if word.lin}  # the user's own marks win
     listed = [word for word in order if words[word].base_relation in relations and tree.heads[word] not in marked_heads]
@@ -82,6 +83,7 @@ def content_pins(tree: Tree, order: Sequence[int], forms: Mapping[int, str], rel
         del capitals[first]  # its capital is the sentence's
     data = [(n, form) for n, form in forms.items() if words[n].upos == "NUM" or form != words[n].lemma]
     numbers = {word: form for word, form in data if _spells(form, words[word].lemma)}
+    numbers |= {word: form for word, form in data if form in _DASHES and words[word].lemma in _DASHES}
     return replace(tree.pins, ranks=outward_ranks(order, listed, tree.heads), capitals=capitals, numbers=numbers)
 
 

@@ -22,7 +22,7 @@ _LATER_TABLES: dict[str, dict[str, Any]] = {
 }
 # The same for `inf`, where it chooses among whole words. An older one has no embeddings for these kinds of cues.
 _OF_WHOLE_WORDS: dict[str, Any] = {
-    **dict.fromkeys(["neighbours", "controllers", "determiners", "derives"], False),
+    **dict.fromkeys(["neighbours", "controllers", "determiners", "attributes", "derives"], False),
     "word_list": "",
     "sandhi": {},
     "loose": [],

@@ -22,6 +22,7 @@ from imsurreal.syntax.word import Word
 
 _HABIT_CHANCE = 0.3  # in a sentence with other habits, that a feature is missing throughout, or that subtypes are
 _STRAY_CHANCE = 0.15  # there, that a word has a feature that it should not
+_UNKNOWN_XPOS = 0.2  # the share of a sentence's tags that may be new in a tag set that is known
 _SIZE_STEPS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 23, 31)  # subtree sizes from one step to the next share a vector
 
 
@@ -48,6 +49,7 @@ class WordEncoder:
 
         fields = [slot.partition("=")[0] for slot in self._describe(Word("_")).slots]
         self._xpos_slot = fields.index("xpos") if "xpos" in fields else None
+        self._xpos_tags = frozenset(["_", *(name[5:] for name in vocabulary if name.startswith("xpos="))])
         self._label_slot = fields.index("label") if "label" in fields else None
         self._has_lemma = "lemma" in fields
         self._first_morph_slot = len(fields)
@@ -106,11 +108,18 @@ class WordEncoder:
             lemmas, *tags, _ = zip(*words)
             of_lemmas, of_tags = list(map(self._of_lemma, lemmas)), list(map(self._of_tags, *tags))
             slots = self._describe.in_slot_order(slot_columns(of_lemmas), slot_columns(of_tags))
+            if self._xpos_slot is not None and self._settings.tolerant and self._has_other_xpos(tree):
+                slots[self._xpos_slot] = [self._vocabulary["xpos=_"]] * len(words)
         if not self._size_ids:
             return slots, []
         sizes, ids = tree.sizes(), self._size_ids
         sizes = sizes if only is None else [sizes[number] for number in only]
         return slots, [[ids[size] if size < len(ids) else ids[-1] for size in sizes]]
+
+    def _has_other_xpos(self, tree: Tree) -> bool:
+        """Whether the tags are of another set. Then the known ones mislead: POS may mean positive, or possessive."""
+        unknown = [word for word in tree.words if word.xpos not in self._xpos_tags]
+        return len(unknown) > _UNKNOWN_XPOS * len(tree)
 
     def _hide(self, slots: list[list[int]], training: TrainingMode) -> None:
         """Replaces slots, and changes none in place: they are kept for the next epoch."""

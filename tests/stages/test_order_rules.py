@@ -47,17 +47,17 @@ def test_a_name_keeps_a_function_word_of_its_own():
 
 def test_other_habits_change_the_tree_and_not_the_sentence():
     gold, rng = ordered(LIST), random.Random(0)
-    others = [with_other_habits(gold, rng, stray_commas=True) for _ in range(200)]
+    others = [with_other_habits(gold, rng, loose_marks=True) for _ in range(200)]
     assert all(each.lemmas == gold.lemmas for each in others)
     assert {each.tree.words[each.tree.heads[each.sequence[1]]].lemma for each in others} >= {"yet", "eat"}
     assert {each.tree.words[each.sequence[3]].relation for each in others} == {"compound", "nmod"}
     assert {len(each.tree) - len(each.sequence) for each in others} == {0, 1}
-    assert all(obeys_marks(with_other_habits(with_marks(gold), rng, stray_commas=True)) for _ in range(100))
+    assert all(obeys_marks(with_other_habits(with_marks(gold), rng, loose_marks=True)) for _ in range(100))
 
 
 def test_a_fixed_expression_may_be_shown_as_siblings():
     gold, rng = ordered("go/VERB/0/root so/ADV/4/mark that/SCONJ/2/fixed eat/VERB/1/advcl"), random.Random(0)
-    others = [with_other_habits(gold, rng, stray_commas=True) for _ in range(100)]
+    others = [with_other_habits(gold, rng, loose_marks=True) for _ in range(100)]
     assert all(each.lemmas == gold.lemmas for each in others)
     assert {each.tree.words[each.tree.heads[each.sequence[2]]].lemma for each in others} == {"so", "eat"}
 

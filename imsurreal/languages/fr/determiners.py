@@ -39,9 +39,14 @@ def determiner_form(word: Word, head: Word, form: str, *, before_vowel: bool) ->
     """`form` is one that the user or the network has given the word, if any."""
     features = by_name(head.features) | by_name(_as_guessed(word, head, form).features)
     forms = DETERMINERS[_lemma(word, form)].split()
-    if features.get("Number") == "Plur":
+    # In *lors des élections*, a treebank may give the article the features of *du*.
+    if features.get("Number") == "Plur" or (word.relation == "det" and _is_plural_noun(head)):
         return forms[2]
     return forms[3 * before_vowel + (features.get("Gender") == "Fem")]
+
+
+def _is_plural_noun(word: Word) -> bool:
+    return word.upos in ("NOUN", "PROPN") and "Number=Plur" in word.features
 
 
 def _lemma(word: Word, form: str) -> str:
@@ -74,7 +79,8 @@ def indefinite_form(draft: Draft, words: Sequence[Word], place: int, *, before_v
         return "de"
     if is_plural:
         between = order[place + 1 : order.index(noun)]
-        return "de" if any(words[each].upos == "ADJ" and tree.heads[each] == noun for each in between) else "des"
+        adjectives = (each for each in between if words[each].upos == "ADJ")
+        return "de" if any(tree.heads[each] in (noun, order[place]) for each in adjectives) else "des"
     if word.lemma.lower() == "du":
         return "de l'" if before_vowel else "de la" if is_feminine else "du"
     return "une" if is_feminine else "un"
@@ -87,5 +93,7 @@ def _is_negated_object(tree: Tree, noun: int) -> bool:
         return False
     verb = tree.heads[noun]
     verbs = [verb, tree.heads[verb]] if verb and tree.words[verb].base_relation == "xcomp" else [verb]
-    lemmas = {tree.words[each].lemma.lower() for head in verbs for each in tree.dependents[head]}
+    below = [each for head in verbs for each in tree.dependents[head]]
+    below += [part for each in below for part in tree.dependents[each] if tree.words[part].relation == "fixed"]
+    lemmas = {tree.words[each].lemma.lower() for each in below}
     return "ne" in lemmas and not lemmas.isdisjoint(_NEGATIONS)

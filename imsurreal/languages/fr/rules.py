@@ -14,6 +14,7 @@ from imsurreal.languages.fr.pronouns import AGREEING_PRONOUNS, agreeing_form, is
 from imsurreal.languages.fr.sketching import FrenchSketchRules
 from imsurreal.languages.fr.sounds import elides
 from imsurreal.languages.fr.verbs import participle_controller, understood_subject
+from imsurreal.languages.set_phrases import SetPhrases
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
 from imsurreal.syntax.phrase import Phrase
@@ -29,6 +30,11 @@ _BEFORE_L_ON = frozenset(["et", "ou", "où", "que", "qui", "quoi", "si", "lorsqu
 _STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites", "inclu": "inclus"}  # slips in the Lefff
 _LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
+_SET_PHRASES = SetPhrases(
+    "de temps en temps, de plus en plus, de moins en moins, tant bien que mal, ainsi de suite, beau et bien, "
+    "de part et de autre, peu à peu, petit à petit, tout à fait, tout de suite, tout de même, plus ou moins, "
+    "mettre à part, face à face, côte à côte, tour à tour, à peu près"
+)
 
 
 class French(Language):
@@ -64,7 +70,7 @@ class French(Language):
         return agreement.agreeing_part(subject) if agreement.is_share(subject) else super().agreeing_part(subject)
 
     def reordered(self, draft: Draft) -> tuple[int, ...]:
-        return with_clitics_placed(draft)
+        return with_clitics_placed(_SET_PHRASES.in_order(draft))
 
     def spells(self, word: Word) -> bool:
         if word.upos in ("ADV", "SCONJ"):
@@ -115,7 +121,7 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
     number, order = draft.sequence[place], draft.sequence
     word, form, lemma = words[number], forms[place].lower(), words[number].lemma.lower()
     following = forms[place + 1] if place + 1 < len(forms) else ""
-    if word.upos == "DET":
+    if word.upos in ("ADP", "DET"):
         following = next_spoken(forms, place)
     is_name = following[:1].isupper()
     if is_personal(word):

@@ -7,6 +7,7 @@ import random
 from collections.abc import Sequence
 
 from imsurreal.grammar.punctuation.roles import COMMAS
+from imsurreal.stages.order.variants import variant_of
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.marks import with_marks
 from imsurreal.syntax.tree import Tree, build_tree
@@ -32,6 +33,8 @@ _OTHER_NAMES = {
     "obl": ("nmod",),
     "xcomp": ("ccomp", "advcl"),
 }
+_NAMELESS_CHANCE = 0.01  # for a word, that its relation is `dep`, as where a parser gives up
+_NAMELESS_ASIDE_CHANCE = 0.3  # the same for a phrase in brackets
 _DISSOLVE_CHANCE = 0.4  # that the parts of a fixed expression are siblings
 _MIXUP_CHANCE = 0.06  # for a small word, that it is taken for another of its group
 _GROUPS = (
@@ -42,16 +45,22 @@ _ALIKE_CHANCE = 0.15  # that all auxiliaries have the features of one of them
 _RESPELL_CHANCE = 0.15  # that names have lemmas in lower case; and that forms stand for lemmas
 
 
-def with_other_habits(gold: Draft, rng: random.Random, *, stray_commas: bool) -> Draft:
-    """The same sentence over another tree. A stray comma is in the tree, and has no place in the order."""
+def with_other_habits(gold: Draft, rng: random.Random, *, loose_marks: bool) -> Draft:
+    """The same sentence over another tree.
+
+    For an orderer whose marks are loose, these may change too. A stray comma has no place in the order.
+    """
+    gold = variant_of(gold, rng) if loose_marks else gold
     tree, order = gold.tree, gold.sequence
     if len(order) < len(tree) or tree.words[-1].added:
         return gold
     words, heads = _relabelled(_respelled(gold, rng), rng), _rehung(tree, order, rng)
     _dissolve_fixed(words, heads, rng)
     _mix_up_small_words(words, tree, rng)
+    if loose_marks:
+        _unname_relations(words, tree, rng)
     is_marked = any(word.lin for word in words)
-    if stray_commas and not is_marked and rng.random() < _STRAY_COMMA:
+    if loose_marks and not is_marked and rng.random() < _STRAY_COMMA:
         commas = [word for word in words if word.lemma in COMMAS and word.relation == "punct"]
         if commas:
             words.append(commas[0])
@@ -104,6 +113,14 @@ def _mix_up_small_words(words: list[Word], tree: Tree, rng: random.Random) -> No
         features = words[rng.choice(auxiliaries)].features
         for number in auxiliaries:
             words[number] = words[number]._replace(xpos="_", features=features)
+
+
+def _unname_relations(words: list[Word], tree: Tree, rng: random.Random) -> None:
+    asides = {head for word, head in zip(words, tree.heads) if word.lemma in ("(", "[")}
+    for number, word in enumerate(words):
+        chance = _NAMELESS_ASIDE_CHANCE if number in asides else _NAMELESS_CHANCE
+        if rng.random() < chance and number and word.relation != "punct":
+            words[number] = word._replace(relation="dep")
 
 
 def _rehung(tree: Tree, order: Sequence[int], rng: random.Random) -> list[int]:

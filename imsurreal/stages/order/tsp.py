@@ -90,7 +90,7 @@ class TspOrder(Order):
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         attested, settings = self.attested(reference), self.settings
         if settings.other_trees and training.random.random() < settings.other_trees:
-            attested = with_other_habits(attested, training.random, stray_commas=not self.whole and settings.punctuates)
+            attested = with_other_habits(attested, training.random, loose_marks=not self.whole and settings.punctuates)
         layout = self.layout(attested.tree)
         if not (layout.tours or layout.loose):
             return None

@@ -31,6 +31,7 @@ _SLIGHT_DOUBT = 0.04  # that a tag has a form which the votes lack
 OPEN_TAG = 0.1  # with more doubt, the features do not tell the form
 _LEAST_CHANCE = 0.05
 _STRANGENESS = (2.0, 0.5)  # in log-probability, for a run of two letters, or of three, that no known word has
+_KINDRED = {"AUX": "VERB", "VERB": "AUX", "NOUN": "ADJ", "ADJ": "NOUN", "PROPN": "NOUN"}
 _COPY_VOTES = 1.5  # in a tag that never changes its lemma, the lemma's own votes; one use of another form is a slip
 
 
@@ -109,16 +110,25 @@ class CandidateFinder:
             entries, fitting = [entry for entry in entries if entry.form not in slips], fitting - slips
         if len(fitting) == 1 and self._is_settled(query, *fitting):
             return Candidates(list(fitting))
-        if upos_of(query.tag) in ("AUX", "VERB") and entries and not fitting:
-            # A verb has the same forms as an auxiliary, and dictionaries list it only once.
-            other = tuple(sorted({"UPOS=AUX", "UPOS=VERB"}.symmetric_difference(query.tag)))
-            if self.paradigms.fitting_forms(other, entries):
-                query = query._replace(tag=other)
+        if entries and not fitting:
+            query = self._in_kindred_class(query, entries)
         found = self._find(query, entries, extra_forms=extra_forms)
         if len(found.forms) > 1:
             listed = {entry.form for entry in entries if not entry.uses}.intersection(found.forms)
             slips |= {form for form in listed - fitting if self._contradicts(query, form, entries)}
         return (slips and found.only(lambda form: form not in slips)) or found
+
+    def _in_kindred_class(self, query: Query, entries: Sequence[Entry]) -> Query:
+        """The word as another part of speech, if that has the form: dictionaries list an auxiliary once, as a verb."""
+        upos = upos_of(query.tag)
+        if upos not in _KINDRED or (upos == "PROPN" and "Number=Plur" not in query.tag):
+            return query
+        other = tuple(sorted({f"UPOS={upos}", f"UPOS={_KINDRED[upos]}"}.symmetric_difference(query.tag)))
+        if upos not in ("AUX", "VERB"):
+            entries = [entry for entry in entries if self.paradigms.tags[entry.tag] == other]
+        if not self.paradigms.fitting_forms(other, entries):
+            return query
+        return query._replace(tag=other, shape=WORD if query.shape == NAME else query.shape)
 
     def _contradicts(self, query: Query, form: str, entries: Sequence[Entry]) -> bool:
         """Whether a known form belongs to a conflicting tag, and to this one by a slip at most: *teeth* for a singular.
@@ -155,9 +165,12 @@ class CandidateFinder:
 
     def has_own_form(self, query: Query) -> bool:
         """Whether a known form fits, or the lemma is one. An acronym that was once left bare has none."""
-        votes = self.paradigms.votes(query.tag, self.paradigms.entries(query.lemma))
+        entries = self.paradigms.entries(query.lemma)
+        votes = self.paradigms.votes(query.tag, entries)
+        if query.shape == NAME and not votes:
+            votes = self.paradigms.votes(self._in_kindred_class(query, entries).tag, entries)
         if query.shape in (ACRONYM, NUMBER):
-            listed = {entry.form for entry in self.paradigms.entries(query.lemma) if not entry.uses}
+            listed = {entry.form for entry in entries if not entry.uses}
             return query.shape == ACRONYM and any(form in listed or NO_SLIP.shows(n, n) for form, n in votes.items())
         return bool(votes) or self._is_inflected(*query)
 
@@ -221,6 +234,8 @@ class CandidateFinder:
                 derived = self._derivation.chances(*query, entries, guesses, without)
                 forms += derived
         forms = list(dict.fromkeys(forms))
+        if guesses:
+            forms = [form for form in forms if form in votes or self._letters.has_known_accents(lemma, form)] or forms
         if len(forms) == 1:
             return Candidates(forms)
         return self._described(query, entries, forms, votes, guesses, derived, hidden, usual=ruled[:1])

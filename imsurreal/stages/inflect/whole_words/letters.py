@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
+from unicodedata import combining
 
 from imsurreal.stages.inflect.whole_words.endings import count_strange_runs
 
@@ -39,3 +41,8 @@ class Letters:
     def strange_runs(self, lemma: str, form: str, hidden: str) -> list[int]:
         """For each length, the runs that the form has, but not its lemma nor any word other than the `hidden` one."""
         return count_strange_runs(form + _END, lemma + _END, hidden + _END, LENGTHS, self._once, self._often)
+
+    def has_known_accents(self, lemma: str, form: str) -> bool:
+        """Whether each accent stands on a letter that takes it. A script that adds one knows nothing of the letter."""
+        accented = () if form.isascii() else (letter + mark for letter, mark in pairwise(form) if combining(mark))
+        return all(pair in lemma or pair in self._often or pair in self._once for pair in accented)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
+from imsurreal.stages.inflect.whole_words.attributes import attribute_cues
 from imsurreal.stages.inflect.whole_words.controllers import controller_cues
 from imsurreal.stages.inflect.whole_words.determiners import determiner_cues
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms
@@ -19,7 +20,9 @@ def needed_kinds(golds: Sequence[Draft], paradigms: Paradigms) -> dict[str, bool
     """The tables of a SentenceCues."""
     is_deep = any(gold.tree.track == "deep" for gold in golds)
     nouns_are_bare = paradigms.is_unmarked(make_tag("NOUN", ()))
-    return {"neighbours": True, "controllers": is_deep, "determiners": nouns_are_bare and not is_deep}
+    has_gender = any("UPOS=NOUN" in tag and "Gender=Fem" in tag for tag in paradigms.tags)
+    kinds = {"controllers": is_deep, "determiners": nouns_are_bare and not is_deep}
+    return kinds | {"neighbours": True, "attributes": has_gender and not any(kinds.values())}
 
 
 @lru_cache(maxsize=1)  # the words of one sentence are asked about in a row
@@ -36,7 +39,7 @@ def spoken_phrases(tree: Tree, order: tuple[int, ...]) -> list[Phrase]:
 class SentenceCues:
     def __init__(self, tables: Mapping[str, Any]) -> None:
         self._reads_neighbours = tables["neighbours"]
-        kinds = {"controllers": controller_cues, "determiners": determiner_cues}
+        kinds = {"controllers": controller_cues, "determiners": determiner_cues, "attributes": attribute_cues}
         self._of_agreement = [cues for name, cues in kinds.items() if tables[name]]
 
     def __call__(self, draft: Draft, place: int, *, xpos: bool) -> list[str]:
