@@ -1,5 +1,7 @@
 """The lists of rows and columns that a network hands to DyNet for one sentence."""
 
+import numpy as np
+
 
 def slot_columns(list rows):
     """For tuples of one length, the list of their first items, that of their second ones, and so on."""
@@ -16,6 +18,26 @@ def end_to_end(list lists):
     for each in lists:
         joined.extend(each)
     return joined
+
+
+def summed_rows(const float[:, ::1] table, list rows, Py_ssize_t count, bint in_runs):
+    """`count` sums of the table's rows, end to end. A sum's rows are a run of `rows`, or else every `count`th."""
+    cdef Py_ssize_t place, row, column, size = table.shape[1]
+    cdef float* total
+    cdef const float* numbers
+    if count < 1 or not rows or len(rows) % count:
+        raise ValueError("every sum must have as many rows")
+    cdef Py_ssize_t terms = len(rows) // count
+    sums = np.zeros(count * size, np.float32)
+    cdef float[::1] flat = sums
+    for place in range(len(rows)):
+        row = rows[place]
+        if not 0 <= row < table.shape[0]:
+            raise ValueError("there is no such row")
+        total, numbers = &flat[size * (place // terms if in_runs else place % count)], &table[row, 0]
+        for column in range(size):
+            total[column] += numbers[column]
+    return sums
 
 
 def newly_marked(list rows, bytearray marks):

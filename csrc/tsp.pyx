@@ -82,6 +82,24 @@ cdef class Tours:
                         indices.append(row + height * (kind + kinds * column))
         return indices
 
+    def cells_from(self, const score_t[:, ::1] pairs, list nodes, int boundary):
+        """The cells, out of a matrix with a row and a column for each node. The nodes are as for `cell_indices`."""
+        cdef int index, size, first, a, b, row, cell = 0
+        if len(nodes) != self.words or not 0 <= min(boundary, min(nodes)) <= max(boundary, max(nodes)) < min(
+            pairs.shape[0], pairs.shape[1]
+        ):
+            raise ValueError("each word must have a node, and each node a row and a column")
+        cells = np.empty(self.cells, np.float32)
+        cdef score_t[::1] flat = cells
+        for index in range(self.count):
+            size, first = self.table[2, index], self.table[3, index]
+            for a in range(size + 1):
+                row = nodes[first + a] if a < size else boundary
+                for b in range(size + 1):
+                    flat[cell] = pairs[row, <int>nodes[first + b] if b < size else boundary]
+                    cell += 1
+        return cells
+
     def solve(self, const score_t[:, ::1] scores, int exact_limit):
         """A legal order for each tour: the best one up to `exact_limit` words, the greedy solver's above."""
         cdef int index, word

@@ -69,7 +69,7 @@ def given_forms(sentence: Sentence, numbers: Sequence[int]) -> dict[int, str]:
 
 
 def content_pins(tree: Tree, order: Sequence[int], forms: Mapping[int, str], relations: Collection[str]) -> Pins:
-    """The order of these relations' dependents, the capitals inside the sentence, and how numbers and dashes are spelt."""
+    """The order of these relations' dependents, the capitals in the sentence, and the numbers and dashes."""
     words, capitals = tree.words, dict(forms)
     marked_heads = {head for word, head in zip(words, tree.heads) if word.lin}  # the user's own marks win
     listed = [word for word in order if words[word].base_relation in relations and tree.heads[word] not in marked_heads]

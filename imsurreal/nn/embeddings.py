@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from imsurreal.nn.crossing import IN_BLOCKS, constant, look_up, write_rows
 from imsurreal.nn.engine import dy
-from imsurreal.nn.indices import end_to_end, newly_marked
+from imsurreal.nn.indices import end_to_end, newly_marked, summed_rows
 
 _LOOSE_SHARE = 0.03  # DyNet is slow to make a table, so this many of its rows are served as plain inputs first
 
@@ -18,6 +19,7 @@ class Embeddings:
         self._collection = collection
         self._table: dy.LookupParameters | None = None
         self._values: NDArray[Any] | None = values  # None once DyNet has them all
+        self._is_plain = values.dtype == np.float32 and values.flags.c_contiguous  # so summed where they lie
         self._loaded = bytearray(len(values))
         # Where rows cross as blocks, a table gains no time, and would hold every number twice more.
         self._loose_rows = math.inf if IN_BLOCKS else _LOOSE_SHARE * len(values)
@@ -32,8 +34,17 @@ class Embeddings:
     def summed(self, slots: list[list[int]]) -> dy.Expression:
         """For each column, the sum of the rows that the slots give it."""
         count = len(slots[0])
+        if self._values is not None and self._is_plain:
+            return constant(summed_rows(self._values, end_to_end(slots), count, False), self.size)
         stacked = dy.reshape(self(end_to_end(slots)), (self.size * count, len(slots)))
         return dy.reshape(stacked * dy.ones(len(slots)), (self.size,), count)
+
+    def summed_runs(self, rows: list[int], count: int) -> dy.Expression:
+        """The sums of `count` equal runs of rows."""
+        if self._values is not None and self._is_plain:
+            return constant(summed_rows(self._values, rows, count, True), self.size)
+        run = len(rows) // count
+        return dy.reshape(self(rows), (self.size, run), count) * dy.ones(run)
 
     def load_all(self) -> dy.LookupParameters:
         table = self._with_rows(list(range(len(self._loaded))))

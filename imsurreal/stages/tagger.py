@@ -36,11 +36,15 @@ class Tagger(Stage):
     def gold_labels(self, reference: Reference, given: Draft) -> list[int]:
         """One for each token of `given`."""
 
-    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
+    def exercise(self, reference: Reference) -> tuple[Draft, list[int]]:
+        """What the stage is given, and the labels that it should find."""
         if (exercise := self._exercises.get(reference)) is None:
             given = self.given(reference)
             exercise = self._exercises[reference] = given, self.gold_labels(reference, given)
-        given, labels = exercise
+        return exercise
+
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
+        given, labels = self.exercise(reference)
         return dy.sum_batches(cross_entropy(self.output(self.encoder(given, training)), labels))
 
     def score(self, references: Sequence[Reference]) -> float:

@@ -153,10 +153,13 @@ def top_down(phrases: Iterable[Phrase]) -> list[Phrase]:
 def phrases_of(tree: Tree) -> list[Phrase]:
     """Number for number."""
     phrases = [Phrase(word.lemma, word.upos, word.relation, by_name(word.features)) for word in tree.words]
-    for number, phrase in enumerate(phrases):
-        phrase.number, phrase.pinned = number, number in tree.pins.copied
-    for phrase, head in zip(phrases[1:], tree.heads[1:]):
-        phrases[head].attach(phrase).given = True
+    for number, head in enumerate(tree.heads):
+        (phrase := phrases[number]).number = number
+        if number:
+            phrase.head, phrase.given = phrases[head], True
+            phrases[head].below.append(phrase)
+    for number in tree.pins.copied:
+        phrases[number].pinned = True
     return phrases
 
 

@@ -30,6 +30,9 @@ def inflect():
             "be/VERB/0/root/Mood=Ind|Tense=Pres|VerbForm=Fin",
             "tea and jam are",
         ),
+        ("Water/PROPN/2/compound Authority/PROPN/0/root/Number=Plur", "Water Authorities"),
+        ("the/DET/2/det Delaney/PROPN/0/root/Number=Plur", "the Delaneys"),
+        ("the/DET/2/det Grady/PROPN/0/root/Number=Plur", "the Gradys"),
         ("&quot;/PUNCT/2/punct kite/NOUN/0/root &quot;/PUNCT/2/punct", '" kite "'),
     ],
 )
@@ -46,6 +49,15 @@ def test_a_feature_is_said_whatever_the_lemma(text, wanted, inflect):
         ("no/DET/3/det such/ADJ/3/amod day/NOUN/0/root", "no such day"),
         ("my/PRON/3/nmod:poss all/DET/3/det day/NOUN/0/root", "all my day"),
         ("the/DET/4/det all/ADV/3/advmod new/ADJ/4/amod day/NOUN/0/root", "the all new day"),
+        ("a/DET/4/det fine/ADJ/4/amod such/ADJ/4/amod day/NOUN/0/root", "such a fine day"),
+        ("the/DET/2/det owl/NOUN/0/root all/DET/2/det", "the owl all"),
+        ("have/AUX/4/aux we/PRON/4/nsubj must/AUX/4/aux go/VERB/0/root", "must we have go"),
+        ("it/PRON/3/nsubj not/PART/3/advmod be/VERB/0/root/Mood=Ind", "it be not"),
+        ("to/PART/3/mark not/PART/3/advmod be/VERB/0/root/VerbForm=Inf", "to not be"),
+        ("tea/NOUN/0/root and/CCONJ/3/cc on/ADV/1/conj so/ADV/3/advmod", "tea and so on"),
+        ("tea/NOUN/0/root and/CCONJ/3/cc on/ADV/1/conj so/ADV/3/advmod/lin=1", "tea and on so"),
+        ("sit/VERB/0/root side/NOUN/3/nmod side/NOUN/1/obl by/ADP/2/case", "sit side by side"),
+        ("it/PRON/2/nsubj matter/VERB/0/root no/DET/4/det bit/NOUN/2/obl", "it matter no bit"),
     ],
 )
 def test_neighbours_are_put_in_order(text, wanted):

@@ -2,10 +2,12 @@
 
 import random
 
+import numpy as np
 import pytest
 from support import random_heads
 
 from imsurreal.nn import indices
+from imsurreal.search.tsp import Tours
 from imsurreal.stages.inflect.whole_words.endings import Examples, count_strange_runs, longest_shared, pooled_scripts
 from imsurreal.syntax import walks
 from imsurreal.syntax.spelling import shared_length
@@ -95,3 +97,23 @@ def test_what_a_window_is_told_of_its_tokens():
 def test_a_number_out_of_range_is_refused(call):
     with pytest.raises((ValueError, IndexError)):
         call()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_rows_are_summed_by_runs_or_by_turns(seed):
+    rng = np.random.default_rng(seed)
+    table, rows = rng.integers(-9, 9, (7, 5)).astype(np.float32), rng.integers(0, 7, (3, 4))
+    assert indices.summed_rows(table, rows.ravel().tolist(), 3, True).tolist() == table[rows].sum(1).ravel().tolist()
+    assert indices.summed_rows(table, rows.ravel().tolist(), 4, False).tolist() == table[rows].sum(0).ravel().tolist()
+    with pytest.raises(ValueError, match="no such row"):
+        indices.summed_rows(table, [7], 1, True)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_cells_are_taken_from_where_their_indices_point(seed):
+    rng = np.random.default_rng(seed)
+    sizes, pairs = rng.integers(1, 5, 3).tolist(), rng.random((6, 6), np.float32)
+    tours, nodes = Tours(sizes, [-1] * sum(sizes), [0] * sum(sizes)), rng.integers(0, 5, sum(sizes)).tolist()
+    assert tours.cells_from(pairs, nodes, 5).tolist() == pairs.T.take(tours.cell_indices(nodes, 5, 6, 1)).tolist()
+    with pytest.raises(ValueError, match="each node"):
+        tours.cells_from(pairs, nodes, 6)

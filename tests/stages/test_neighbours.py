@@ -12,6 +12,7 @@ from imsurreal.stages.contract.habits import JoiningHabits, habit_tables
 from imsurreal.stages.inflect.whole_words.analogy import WORD, Analogy, analogy_tables
 from imsurreal.stages.inflect.whole_words.derivation import Derivation
 from imsurreal.stages.inflect.whole_words.hosts import host_kinds, with_hosts
+from imsurreal.stages.inflect.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.inflect.whole_words.mutations import mutate, mutation_table
 from imsurreal.stages.inflect.whole_words.neighbours import Neighbours, neighbour_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables
@@ -181,3 +182,10 @@ def test_a_prefix_is_not_added_to_words_that_begin_as_those_without_it():
 def test_a_placeholder_is_no_lemma_of_a_mark():
     [sentence] = sentences(conllu("1 Hi hi INTJ _ _ 0 root\n2 ! [PUNCT] PUNCT _ _ 1 punct"))
     assert sentence.reference.gold.lemmas == ["hi", "!"]
+
+
+def test_an_accent_stands_only_on_a_letter_that_takes_it():
+    letters = Letters(letter_tables(map(LANGUAGE.fold, ["lanò", "rimì"])))
+    assert letters.has_known_accents("salor", LANGUAGE.fold("salò"))
+    assert not letters.has_known_accents("salor", "salor\u0300")
+    assert letters.has_known_accents(LANGUAGE.fold("naña"), LANGUAGE.fold("nañas"))

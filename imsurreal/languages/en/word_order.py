@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
+from imsurreal.languages.en.small_words import MODALS
 from imsurreal.languages.set_phrases import SetPhrases
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 
 _PREDETERMINERS = ("such", "all", "both")
-_MODALS = frozenset(["can", "could", "may", "might", "must", "shall", "should", "will", "would"])
 _SET_PHRASES = SetPhrases(
     "and so on, and so forth, rather than, no matter, as well as, more or less, by and large, to and fro, "
     "back and forth, one by one, side by side, step by step, day by day, little by little, face to face, "
@@ -23,11 +23,11 @@ def with_neighbours_mended(draft: Draft) -> tuple[int, ...]:
     if tree.pins.places:
         return draft.sequence
     draft = _SET_PHRASES.in_order(draft)
-    order, lemmas = list(draft.sequence), draft.lemmas
-    if not _MODALS.isdisjoint(lemmas):
+    order = list(draft.sequence)
+    if not MODALS.isdisjoint(draft.lemmas):
         _put_modals_first(tree, order)
-    for place, lemma in enumerate(lemmas):
-        if lemma in _PREDETERMINERS:
+    for place, word in enumerate(order):
+        if (lemma := tree.words[word].lemma) in _PREDETERMINERS:
             _put_before_determiner(tree, order, place)
         elif lemma == "not" and place < len(order) - 1 and _comes_too_soon(tree, order, place):
             order[place : place + 2] = order[place + 1], order[place]
@@ -46,7 +46,7 @@ def _put_modals_first(tree: Tree, order: list[int]) -> None:
             places[tree.heads[word]].append(place)
     for own in places.values():
         auxiliaries = [order[place] for place in own]
-        mended = sorted(auxiliaries, key=lambda word: tree.words[word].lemma not in _MODALS)
+        mended = sorted(auxiliaries, key=lambda word: tree.words[word].lemma not in MODALS)
         if mended != auxiliaries and all(_is_free_leaf(tree, word) for word in auxiliaries):
             for place, word in zip(own, mended):
                 order[place] = word

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from imsurreal.grammar.counts import Evidence
 from imsurreal.languages import language_rules
 from imsurreal.languages.base import Language
 from imsurreal.nn.engine import dy
+from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.nn.layers import best_classes, cross_entropy, take
 from imsurreal.nn.spellers import make_speller, spelling_tables
 from imsurreal.nn.training_mode import TrainingMode
@@ -60,6 +62,12 @@ def _may_join(draft: Draft, places: range, spelling: str) -> bool:
     return not has_digit(rest)
 
 
+@lru_cache(CACHED_WORDS)
+def _cased_as_lemma(lemma: str, form: str) -> str:
+    language = Language()
+    return language.cased_like(lemma, language.lower(form), by_letter=True)
+
+
 class Contraction(Tagger):
     supplies = frozenset({Part.CONTRACTIONS})
     merges: ClassVar = {"groups": merging.updated, "habits": merging.tallied, "sandhi": merging.tallied}
@@ -94,9 +102,8 @@ class Contraction(Tagger):
     @classmethod
     def given(cls, reference: Reference) -> Draft:
         # A treebank's own capitals could betray a group: it may write *du* as *De le*.
-        gold, language = reference.gold, Language()
-        pairs = zip(gold.lemmas, map(language.lower, gold.words))
-        return Draft(gold.tree, gold.order, tuple(language.cased_like(*pair, by_letter=True) for pair in pairs))
+        gold = reference.gold
+        return Draft(gold.tree, gold.order, tuple(map(_cased_as_lemma, gold.lemmas, gold.words)))
 
     @classmethod
     def build_tables(cls, treebanks: Treebanks, settings: Settings) -> Tables:
@@ -122,9 +129,9 @@ class Contraction(Tagger):
         return tags
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression:
-        given = self.given(reference)
+        given, labels = self.exercise(reference)
         words = self.encoder(given, training)
-        loss = dy.sum_batches(cross_entropy(self.output(words), self.gold_labels(reference, given)))
+        loss = dy.sum_batches(cross_entropy(self.output(words), labels))
         if tokens := reference.gold.contractions:
             sources, targets = zip(*spelling_pairs(reference.gold, self._language))
             loss += self._speller.loss(take(words, [token.start for token in tokens]), sources, targets, training)

@@ -18,6 +18,7 @@ from imsurreal.syntax.word import Word
 _LEAVES, _STRANDS = "leaves its head", "strands its adposition"
 _USUAL = Evidence(share=0.6, uses=SEVERAL.uses)
 _OF_A_CLAUSE = ("acl", "cop", "nsubj")
+_NO_PRONOUNS = frozenset(["ADP", "AUX", "NOUN", "PROPN", "PUNCT", "VERB"])
 _NEEDS = {"obl": "case", "nmod": "case", "conj": "cc"}
 
 
@@ -37,9 +38,9 @@ def _contexts(word: Word, head: Word | None = None) -> list[str]:
 
 def _pronouns(tree: Tree) -> Iterator[int]:
     """Without those that head a clause, as in *about what you said*."""
-    for number, kind in enumerate(map(_pronoun_type, tree.words)):
-        below = tree.dependents[number]
-        if kind and number and not any(tree.words[each].base_relation in _OF_A_CLAUSE for each in below):
+    words = tree.words
+    for number in [n for n, word in enumerate(words) if word.upos not in _NO_PRONOUNS and n and _pronoun_type(word)]:
+        if not any(words[each].base_relation in _OF_A_CLAUSE for each in tree.dependents[number]):
             yield number
 
 

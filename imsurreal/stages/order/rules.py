@@ -60,19 +60,19 @@ class Rules:
         kinds = sorted({*table, *(kind for later in table.values() for kind in later)})
         self._numbers = numbers = {kind: number for number, kind in enumerate(kinds)}
         self._free = free = len(kinds)  # the number of any other kind
-        # Of the column's kind anywhere before the row's, row by row.
-        costs = np.zeros((free + 1, free + 1), np.float32)
+        self._costs = np.zeros((free + 1, free + 1), np.float32)  # of the row's kind anywhere before the column's
         for first, later in table.items():
-            costs[numbers[first], [numbers[kind] for kind in later]] = RULE_COST
-        self._costs = costs.ravel()
-        self._of_word = lru_cache(CACHED_WORDS)(lambda word: numbers.get(_own_kind(word), free))
+            self._costs[[numbers[kind] for kind in later], numbers[first]] = RULE_COST
+        self._number = lru_cache(CACHED_WORDS)(
+            lambda relation, upos, lemma: numbers.get(_own_kind(Word(lemma, upos, relation=relation)), free)
+        )
 
     def costs(self, layout: TourLayout, tours: Tours) -> NDArray[np.float32]:
         """For each cell of the tours' precedence matrices."""
         words = layout.tree.words
-        kinds = [self._of_word(words[word]) for word in layout.words]
+        kinds = [self._number(word.relation, word.upos, word.lemma) for word in map(words.__getitem__, layout.words)]
         first = 0
         for tour in layout.tours:
             kinds[first] = self._numbers.get(_head_kind(words[tour[0]]), self._free)
             first += len(tour)
-        return self._costs.take(tours.cell_indices(kinds, self._free, self._free + 1, 1))
+        return tours.cells_from(self._costs, kinds, self._free)

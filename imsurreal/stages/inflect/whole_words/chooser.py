@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from imsurreal.nn.embeddings import Embeddings
 from imsurreal.nn.engine import dy
 from imsurreal.nn.indices import end_to_end
 from imsurreal.nn.layers import Linear, as_array, grouped_softmax, take, with_gradient
@@ -64,8 +63,8 @@ class Chooser:
     ) -> dy.Expression:
         """What the network adds to the priors: (1, the candidates of all words)."""
         owners = [owner for owner, choice in enumerate(choices) for _ in choice.forms]
-        words = _summed(self._words, end_to_end([choice.word_cues for choice in choices]), len(choices))
-        forms = _summed(self._forms, end_to_end([choice.form_cues for choice in choices]), len(owners))
+        words = self._words.summed_runs(end_to_end([choice.word_cues for choice in choices]), len(choices))
+        forms = self._forms.summed_runs(end_to_end([choice.form_cues for choice in choices]), len(owners))
         hidden = drop(dy.tanh(drop(words, training) + self._context(contexts)), training)
         fit = dy.dot_product(take(self._query(hidden), owners), forms)
         return fit + self._output(dy.tanh(take(self._gate(hidden), owners) + forms))
@@ -90,9 +89,3 @@ class Chooser:
 
 def _priors(choices: Sequence[Choice]) -> NDArray[np.float32]:
     return np.fromiter(chain.from_iterable([choice.priors for choice in choices]), np.float32)
-
-
-def _summed(table: Embeddings, cues: list[int], count: int) -> dy.Expression:
-    """The sums of `count` equal runs of embeddings."""
-    run = len(cues) // count
-    return dy.reshape(table(cues), (table.size, run), count) * dy.ones(run)

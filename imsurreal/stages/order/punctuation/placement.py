@@ -164,6 +164,9 @@ class Placing:
             order[gap:gap] = self._in_order(marks, gaps) if len(marks) > 1 else marks
         return replace(self.words, tree=tree, order=tuple(order))
 
+    def best_draft(self) -> Draft:
+        return self.draft(self.best().gaps)
+
     def _in_order(self, marks: list[int], gaps: Mapping[int, int]) -> list[int]:
         """The marks of one gap. Pairs open after all else, and nest; and ranks have the last word."""
         gap, heads = gaps[marks[0]], self.words.tree.heads

@@ -163,8 +163,7 @@ class PunctuatingOrder(TspOrder):
             return words
         if self._is_plain_stop(layout):
             return Draft(words.tree, (*words.sequence, *layout.loose))
-        placing = self._placing(layout, words)
-        return placing.draft(placing.best().gaps)
+        return self._placing(layout, words).best_draft()
 
     def tour_decisions(self, layout: TourLayout, count: int) -> Decisions:
         """Those of the tours, and then one for each mark. A mark's other gaps hold while their words stay together."""
@@ -197,12 +196,7 @@ class PunctuatingOrder(TspOrder):
 
     def _draws_with_marks(self, layout: TourLayout, tours: Decisions, temperature: float) -> Draw:
         """Only the words' order is drawn. The marks take their best places in it."""
-
-        @lru_cache(1024)
-        def completed(words: Draft) -> Draft:
-            placing = self._placing_anew(layout, words)
-            return placing.draft(placing.best().gaps)
-
+        completed = lru_cache(1024)(lambda words: self._placing_anew(layout, words).best_draft())
         changed = tours.then(completed).at_temperature
         assert changed
         return changed(temperature)
