@@ -30,6 +30,11 @@ def inflect():
             "be/VERB/0/root/Mood=Ind|Tense=Pres|VerbForm=Fin",
             "tea and jam are",
         ),
+        (
+            "say/VERB/0/root/VerbForm=Inf I/PRON/4/nsubj/Case=Nom|Number=Sing|Person=1|PronType=Prs "
+            "be/AUX/4/cop/Mood=Ind|Tense=Past|VerbForm=Fin late/ADJ/1/ccomp",
+            "say I was late",
+        ),
         ("Water/PROPN/2/compound Authority/PROPN/0/root/Number=Plur", "Water Authorities"),
         ("the/DET/2/det Delaney/PROPN/0/root/Number=Plur", "the Delaneys"),
         ("the/DET/2/det Grady/PROPN/0/root/Number=Plur", "the Gradys"),
@@ -63,3 +68,12 @@ def test_a_feature_is_said_whatever_the_lemma(text, wanted, inflect):
 def test_neighbours_are_put_in_order(text, wanted):
     draft = ordered(text)
     assert " ".join(draft.tree.words[word].lemma for word in with_neighbours_mended(draft)) == wanted
+
+
+def test_a_verb_agrees_with_its_subject_whatever_its_tag_set(inflect):
+    draft = ordered(
+        "say/VERB/0/root I/PRON/4/nsubj/Case=Nom|Number=Sing|Person=1|PronType=Prs "
+        "be/AUX/4/cop/Mood=Ind|Tense=Pres|VerbForm=Fin late/ADJ/1/ccomp"
+    )
+    tagged = draft.with_words([word._replace(xpos="OTHER") for word in draft.tree.words])
+    assert inflect(tagged).words[2] in ("am", "'m")

@@ -26,6 +26,7 @@ def inflect():
             "ne pas voir de bateaux",
         ),
         ("de/ADP/3/mark «/PUNCT/3/punct aimer/VERB/0/root/VerbForm=Inf »/PUNCT/3/punct", "d' « aimer »"),
+        (f"le/DET/2/det/{THE} Héritage/NOUN/0/root", "l' Héritage"),
         (f"un/DET/2/det/{SOME} nœud/NOUN/0/root/{BOATS}", "des nœuds"),
         (f"un/DET/2/det/{SOME} vœu/NOUN/0/root/{BOATS}", "des vœux"),
     ],

@@ -53,6 +53,7 @@ _WITHOUT_SHORT_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _HALVES = {"gon": "going", "wan": "want"}  # of *gonna* and *wanna*
 _NEVER_RESPELLED = frozenset(["ADJ", "NOUN", "NUM", "PROPN", "PUNCT"])
 _RESPELLING = frozenset(["Number=Plur", "NumType=Ord"])  # even those
+_ALWAYS_WAS = frozenset(["Mood=Ind", "Number=Sing", "Tense=Past"])
 _CLITICS = frozenset(["'s", "'re", "'m", "'ve", "'d", "'ll", "n't"])
 
 
@@ -135,6 +136,8 @@ class English(Language):
     def certain_form(self, word: Word, forms: Sequence[str], before: str) -> str | None:
         if word.upos not in ("AUX", "VERB", "PRON") or "Style=Vrnc" in word.features:
             return None
+        if "was" in forms and _ALWAYS_WAS.issubset(word.features) and "Person=2" not in word.features:
+            return "was"
         return _one_full_form(word.lemma.lower(), tuple(forms), before.lower() in _ALL_HOSTS)
 
     def hangs_on_next(self, word: Word) -> bool:
@@ -190,7 +193,7 @@ class English(Language):
             return False
         if left[-1].isalpha() and right[0].isalpha():
             return f"{left} {right}".lower() not in ("can not", "gon na", "wan na")
-        return None
+        return True if left in ("?", "!") and right[0].isalpha() else None
 
 
 def _hand_past_to_do(draft: Draft, words: Sequence[Word], forms: list[str]) -> None:

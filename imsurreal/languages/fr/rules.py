@@ -28,6 +28,7 @@ _FUSED = frozenset(["le", "les", "lequel", "lesquels", "lesquelles"])  # with *�
 _FUSIONS = {"à": ("au", "aux"), "de": ("du", "des")}
 _BEFORE_L_ON = frozenset(["et", "ou", "où", "que", "qui", "quoi", "si", "lorsque", "puisque"])
 _STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites", "inclu": "inclus"}  # slips in the Lefff
+_DASHES = ("--", "—")  # an en dash may join two years
 _LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
 _SET_PHRASES = SetPhrases(
@@ -101,9 +102,8 @@ class French(Language):
             return False
         if right[0] == "-" and right[1:2].isalpha() and right_word.upos in ("PRON", "PART", "ADV"):
             return False
-        if right == "%" or left == "«" or right == "»" or right == "«" or (left[-1].isalpha() and right[0].isalpha()):
-            return True
-        return None
+        is_set_apart = left in ("«", *_DASHES) or right in ("%", "«", "»", *_DASHES)
+        return True if is_set_apart or (left[-1].isalpha() and right[0].isalpha()) else None
 
     def joins(self, left: str, right: str, right_word: Word) -> bool | None:
         if right.lower() not in _FUSED or left.lower() not in ("à", "de"):
@@ -123,7 +123,7 @@ def _spelling(draft: Draft, words: Sequence[Word], forms: Sequence[str], place: 
     following = forms[place + 1] if place + 1 < len(forms) else ""
     if word.upos in ("ADP", "DET"):
         following = next_spoken(forms, place)
-    is_name = following[:1].isupper()
+    is_name = following[:1].isupper() and words[order[place + 1]].upos not in ("ADJ", "NOUN")
     if is_personal(word):
         form = personal_form(draft.tree, number)
     elif is_determiner(word):

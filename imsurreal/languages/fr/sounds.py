@@ -13,7 +13,10 @@ _ASPIRATED = re.compile(
     r"|hu(a|b|c|e|g|is(?!s)|it(?!r)|l|m(er$|e$|ent|ai[st])|n|p|r(?!lub)|s|t)"
 )
 # Most names in H are foreign, and have a consonant. These do not.
-_MUTE_NAMES = re.compile(r"helen|henri|her(au|cu|m|v|od)|hect|hilair|himal|hipp|homer|honor|horac|hu[bg]|hot|hop|haiti")
+_MUTE_NAMES = re.compile(
+    r"helen|henri|her(au|cu|m|v|od)|hect|hilair|himal|hipp|homer|honor|horac|hu[bg]|hot|hop|haiti"
+    r"|homme|histoire|humanite"
+)
 _NO_ELISION = re.compile(r"onz|oui$|ouist|uhlan|ulul")
 _VOWEL_Y = re.compile(r"y($|eu|[^aeiou]|onne)")
 

@@ -7,7 +7,6 @@ and a clue counts only if it is nearly always right there.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any
 
 from imsurreal.grammar.agreement import AGREEING, agreement_of, conjunction_of
@@ -26,6 +25,7 @@ _RELIABLE = Evidence(share=0.8, misses=1)  # of a clue
 _EXPECTED = Evidence(share=0.3)  # of the words of a class that have a feature, for it to be missed in the others
 _IMPLIED = Evidence(share=0.97, uses=3)  # of an XPOS's words that have a feature which it implies
 _ATTESTED = Evidence(uses=3)  # of a tag
+_SUBJECT = "subject"  # in the name of a clue
 
 _Clue = tuple[str, str, str | None]  # a feature, a clue to it, and the value that the other word in the clue has
 
@@ -52,7 +52,7 @@ def _clues(word: Phrase, own: Mapping[str, str], names: Iterable[str], language:
             yield name, f"{start} {word.relation}", None
         if agreement and not agreement.is_attribute:
             other = agreement.controller
-            others.append((f"subject {other.relation}", other, agreement.features.get(name), agreement.conjunction))
+            others.append((f"{_SUBJECT} {other.relation}", other, agreement.features.get(name), agreement.conjunction))
         if word.head and (name == "Case" or word.upos not in _OWN_FEATURES):  # as a conjunct or an apposition may
             others.append((f"head {word.base}", word.head, word.head.features.get(name), conjunction_of(word.head)))
         for role, other, value, conjunction in others:
@@ -152,9 +152,10 @@ class Agreement:
     def _with(self, phrase: Phrase, word: Word, names: list[str]) -> Word:
         own = by_name(word.features)
         names = [name for name in names if name not in own and (name, word.upos) in self._telling]
-        found = [(name, self._clues.get(clue)) for name, clue, _ in _clues(phrase, own, names, self._language)]
-        ranked = sorted(((name, *entry) for name, entry in reversed(found) if entry), key=itemgetter(2))
-        filled = {name: value for name, value, _ in ranked}
+        clues = [(name, clue) for name, clue, _ in _clues(phrase, own, names, self._language) if clue in self._clues]
+        # The surest clue wins, but any of the subject's beats the head's: most verbs are of the third person.
+        ranked = sorted(reversed(clues), key=lambda pair: (_SUBJECT in pair[1], self._clues[pair[1]][1]))
+        filled = {name: self._clues[clue][0] for name, clue in ranked}
         # A treebank has too few conjoined subjects, and too many slips on them, to show that they are plural.
         if "Number" in names and "Number" not in filled and (agreement := agreement_of(phrase, self._language)):
             filled |= {"Number": "Plur"} if agreement.conjunction and agreement.features.get("Number") == "Plur" else {}

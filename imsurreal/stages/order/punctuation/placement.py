@@ -138,15 +138,19 @@ class Placing:
                 crosses = start < left < end < right or left < start < right < end
                 doubles = words[one].lemma == words[first].lemma and start < right and left < end
                 cost += FAULT_COST if crosses else _SAME_PAIR_COST * doubles
-        is_whole = self._gaps.is_phrase(start, end) and not self._parts_clause(words[first].lemma, mark, start, end)
+        is_whole = self._gaps.is_phrase(start, end) and not self._parts_clause(first, mark, start, end)
         return cost + _NO_PHRASE_COST * (not is_whole)
 
-    def _parts_clause(self, opening: str, mark: int, start: int, end: int) -> bool:
-        """Whether a pair holds its head and not that word's subject, or is of brackets and lacks its head."""
+    def _parts_clause(self, first: int, second: int, start: int, end: int) -> bool:
+        """Whether a pair holds its head and not that word's subject, or lacks a head that it should hold.
+
+        Some treebanks hang all marks on the root, so that tells least.
+        """
         tree, inside = self.words.tree, self.words.sequence[start:end]
-        head = tree.heads[mark]
+        head = tree.heads[second]
         if head not in inside:
-            return opening in "([{" and all(tree.heads[word] != head for word in inside)
+            is_its_own = head != 0 and tree.heads[first] == head
+            return is_its_own or (tree.words[first].lemma in "([{" and all(tree.heads[word] != head for word in inside))
         subjects = (word for word in tree.dependents[head] if tree.words[word].base_relation in SUBJECTS)
         return any(word not in inside for word in subjects)
 
