@@ -152,11 +152,16 @@ class Agreement:
     def _with(self, phrase: Phrase, word: Word, names: list[str]) -> Word:
         own = by_name(word.features)
         names = [name for name in names if name not in own and (name, word.upos) in self._telling]
-        clues = [(name, clue) for name, clue, _ in _clues(phrase, own, names, self._language) if clue in self._clues]
-        # The surest clue wins, but any of the subject's beats the head's: most verbs are of the third person.
-        ranked = sorted(reversed(clues), key=lambda pair: (_SUBJECT in pair[1], self._clues[pair[1]][1]))
-        filled = {name: self._clues[clue][0] for name, clue in ranked}
+        clues: dict[str, list[str]] = defaultdict(list)
+        for name, clue, _ in _clues(phrase, own, names, self._language):
+            if clue in self._clues:
+                clues[name].append(clue)
+        filled = {name: self._clues[max(found, key=self._strength)][0] for name, found in clues.items()}
         # A treebank has too few conjoined subjects, and too many slips on them, to show that they are plural.
         if "Number" in names and "Number" not in filled and (agreement := agreement_of(phrase, self._language)):
             filled |= {"Number": "Plur"} if agreement.conjunction and agreement.features.get("Number") == "Plur" else {}
         return word._replace(features=as_features(own | filled)) if filled else word
+
+    def _strength(self, clue: str) -> tuple[bool, float]:
+        """Any clue of the subject beats the head's, which is sure only because most verbs are of the third person."""
+        return _SUBJECT in clue, self._clues[clue][1]
