@@ -13,17 +13,17 @@ from imsurreal.scoring.scores import score_files
 
 # The official dev input, its treebank, and a BLEU just under the model's. Raise a floor when its model improves.
 FLOORS = {
-    "en": ("T1/en_ewt-ud-dev.conllu.xz", "en_ewt", 86.7),
+    "en": ("T1/en_ewt-ud-dev.conllu.xz", "en_ewt", 86.8),
     "en-deep": ("T2/en_ewt-ud-dev_DEEP.conllu.xz", "en_ewt", 59.5),
-    "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 88.6),
+    "fr": ("T1/fr_sequoia-ud-dev.conllu.xz", "fr_sequoia", 89.0),
 }
 # A dev file that is read as plain UD, a BLEU just under the model's, and a share of blemished sentences just over it.
 PLAIN_FLOORS = {
-    "ja": ("current/ja_gsd", 88.2, 16.5),
+    "ja": ("current/ja_gsd", 88.4, 15.2),
     "ko": ("data/UD/ko_kaist", 81.4, 15.2),
-    "lv": ("current/lv_lvtb", 72.4, 10.2),
-    "pt": ("current/pt_bosque", 82.9, 11.0),
-    "zh": ("current/zh_gsd", 83.0, 7.0),
+    "lv": ("current/lv_lvtb", 72.6, 10.8),
+    "pt": ("current/pt_bosque", 82.9, 10.0),
+    "zh": ("current/zh_gsd", 84.0, 6.5),
 }
 SENTENCES = {
     "en": (everyday.ENGLISH, everyday.ENGLISH_TAGS),

@@ -17,6 +17,7 @@ COMMAND, STATEMENT = "Mood=Imp|VerbForm=Fin", "Mood=Ind|VerbForm=Fin"
         (f"il/PRON/4/nsubj lui/PRON/4/iobj le/PRON/4/obj rendre/VERB/0/root/{STATEMENT}", "il le lui rendre"),
         (f"il/PRON/4/nsubj avoir/AUX/4/aux/{STATEMENT} en/PRON/4/obj voir/VERB/0/root", "il en avoir voir"),
         (f"penser/VERB/0/root/{STATEMENT} à/ADP/3/case lui/PRON/1/obl", "penser à lui"),
+        (f"t/PART/2/expl il/PRON/4/nsubj avoir/AUX/4/aux/{STATEMENT} voir/VERB/0/root", "avoir t il voir"),
     ],
 )
 def test_clitics_stand_beside_their_verb(words, lemmas):

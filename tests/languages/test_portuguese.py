@@ -1,6 +1,7 @@
 """Portuguese verbs and their clitics. The spellings are model-labelled."""
 
 import pytest
+from support import ordered
 
 from imsurreal.languages import language_rules
 from imsurreal.syntax.draft import Draft
@@ -61,3 +62,16 @@ def test_a_pronoun_before_its_verb_or_after_a_preposition():
     para = Word("para", "ADP", relation="case")
     assert spelt([para, pronoun("me")], ["para", "eu"], [1, -1]).tokens == ["para", "mim"]
     assert spelt([para, pronoun("as")], ["para", "as"], [1, -1]).tokens == ["para", "elas"]
+
+
+@pytest.mark.parametrize(
+    ("lemma", "plural"), [("farol", "faróis"), ("anel", "anéis"), ("fiel", "fiéis"), ("túnel", None), ("gol", None)]
+)
+def test_a_plural_keeps_the_stress_of_a_last_syllable_in_l(lemma, plural):
+    assert RULES.ruled_form(Word(lemma, "NOUN", features=("Number=Plur",))) == plural
+
+
+@pytest.mark.parametrize(("relation", "wanted"), [("iobj", ["dar", "eu"]), ("nsubj", ["eu", "dar"])])
+def test_no_clitic_opens_a_sentence(relation, wanted):
+    draft = ordered(f"eu/PRON/2/{relation}/PronType=Prs dar/VERB/0/root/VerbForm=Fin")
+    assert Draft(draft.tree, RULES.reordered(draft)).lemmas == wanted

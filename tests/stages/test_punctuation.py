@@ -96,7 +96,13 @@ def test_a_comma_with_no_good_place_is_left_out_and_silent():
 def test_a_pair_opens_before_it_closes_and_encloses_a_phrase():
     text = "big/ADJ/2/amod owl/NOUN/3/nsubj eat/VERB/0/root (/PUNCT/6/punct a/DET/6/det rat/NOUN/3/obj )/PUNCT/6/punct"
     assert placed(text, [{5: -0.1, 3: -5}, {3: -0.1, 5: -5}]) == "big owl eat ( a rat )"
-    assert placed(text, [{2: -0.1, 3: -1}, {4: 0}]) == "big owl eat ( a ) rat"
+    text = "(/PUNCT/3/punct big/ADJ/3/amod owl/NOUN/5/nsubj )/PUNCT/3/punct eat/VERB/0/root a/DET/7/det rat/NOUN/5/obj"
+    assert placed(text, [{0: 0}, {4: -0.1, 2: -1}]) == "( big owl ) eat a rat"
+
+
+def test_a_pair_holds_the_word_that_it_hangs_on():
+    text = "eat/VERB/0/root «/PUNCT/4/punct big/ADJ/4/amod rat/NOUN/1/obj »/PUNCT/4/punct"
+    assert placed(text, [{1: 0}, {2: -0.1, 3: -1}]) == "eat « big rat »"
 
 
 def test_pairs_nest():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from imsurreal.grammar.subjects import finite_verb
 from imsurreal.languages.fr.pronouns import is_personal, role_of
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
@@ -9,6 +10,7 @@ from imsurreal.syntax.phrase import Phrase, phrases_of
 from imsurreal.syntax.tree import Tree
 
 ADVERBIAL = ("y", "en")
+LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 
 _BEFORE_THE_VERB = ("me", "le", "lui", "y", "en")  # *me* stands for *te*, *se*, *nous* and *vous* too
 _AFTER_AN_IMPERATIVE = ("le", "me", "lui", "y", "en")
@@ -75,6 +77,22 @@ def with_clitics_placed(draft: Draft) -> tuple[int, ...]:
             order = [word for word in order if word == host or word not in moved]
             order[order.index(host) : order.index(host) + 1] = moved
     return tuple(order)
+
+
+def with_linked_subjects(draft: Draft) -> Draft:
+    """A subject that has the *t* of *va-t-il* can only follow the finite verb. Marks and pins win."""
+    tree, order = draft.tree, list(draft.sequence)
+    links = [word for word in order if tree.words[word].lemma in LINKING_T and tree.words[word].upos == "PART"]
+    for link in () if tree.pins.places else links:
+        phrases = phrases_of(tree)
+        subject = phrases[tree.heads[link]]
+        verb = finite_verb(subject.head) if subject.head and subject.upos == "PRON" else None
+        pair = [link, subject.number]
+        if verb and len(subject.below) == 1 and not any(tree.ranks()[word] for word in pair) and verb.number in order:
+            order = [word for word in order if word not in pair]
+            place = order.index(verb.number) + 1
+            order[place:place] = pair
+    return Draft(tree, tuple(order)) if links else draft
 
 
 def _is_set_off(tree: Tree, order: list[int], word: int) -> bool:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from imsurreal.languages.base import Language, next_spoken
 from imsurreal.languages.fr import agreement
-from imsurreal.languages.fr.clitics import ADVERBIAL, with_clitics_placed
+from imsurreal.languages.fr.clitics import ADVERBIAL, LINKING_T, with_clitics_placed, with_linked_subjects
 from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
 from imsurreal.languages.fr.edits import FrenchEdits
 from imsurreal.languages.fr.pronouns import AGREEING_PRONOUNS, agreeing_form, is_personal, is_subject, personal_form
@@ -29,7 +29,6 @@ _FUSIONS = {"à": ("au", "aux"), "de": ("du", "des")}
 _BEFORE_L_ON = frozenset(["et", "ou", "où", "que", "qui", "quoi", "si", "lorsque", "puisque"])
 _STANDARD = {"disez": "dites", "redisez": "redites", "faisez": "faites", "inclu": "inclus"}  # slips in the Lefff
 _DASHES = ("--", "—")  # an en dash may join two years
-_LINKING_T = ("t", "-t")  # a word of its own in UD 2.3
 _SUBJECT_CLITICS = frozenset(["je", "tu", "il", "elle", "on", "nous", "vous", "ils", "elles", "ce"])
 _SET_PHRASES = SetPhrases(
     "de temps en temps, de plus en plus, de moins en moins, tant bien que mal, ainsi de suite, beau et bien, "
@@ -71,7 +70,7 @@ class French(Language):
         return agreement.agreeing_part(subject) if agreement.is_share(subject) else super().agreeing_part(subject)
 
     def reordered(self, draft: Draft) -> tuple[int, ...]:
-        return with_clitics_placed(_SET_PHRASES.in_order(draft))
+        return with_clitics_placed(with_linked_subjects(_SET_PHRASES.in_order(draft)))
 
     def spells(self, word: Word) -> bool:
         if word.upos in ("ADV", "SCONJ"):
@@ -178,10 +177,10 @@ def _follows_its_verb(draft: Draft, place: int) -> bool:
     pronoun, before = order[place], order[place - 1]
     if tree.words[before].upos == "PRON" and place > 1 and tree.heads[before] == tree.heads[pronoun]:
         return "Mood=Imp" in tree.words[tree.heads[pronoun]].features and _follows_its_verb(draft, place - 1)
-    if tree.words[before].lemma in _LINKING_T and place > 1:
+    if tree.words[before].lemma in LINKING_T and place > 1:
         before = order[place - 2]
     verb = tree.words[before]
-    has_dependents = any(tree.words[each].lemma not in _LINKING_T for each in tree.dependents[pronoun])
+    has_dependents = any(tree.words[each].lemma not in LINKING_T for each in tree.dependents[pronoun])
     is_finite = by_name(verb.features).get("VerbForm", "Fin") == "Fin"
     if verb.upos not in ("VERB", "AUX") or not is_finite or has_dependents:
         return False

@@ -131,3 +131,15 @@ def tokens(draft: Draft) -> Iterator[Token]:
         elif last and ending and len(clitics) == 1:
             stem = _before_l(stem)
         yield Token(places.start, places.stop, "-".join([stem, *clitics, *filter(None, [ending])]))
+
+
+def with_no_clitic_first(draft: Draft) -> tuple[int, ...]:
+    """Written Portuguese does not open a sentence with a clitic, so that follows its verb. Marks and pins win."""
+    tree, order = draft.tree, draft.sequence
+    if len(order) < 2 or tree.pins.places or tree.ranks()[order[0]] or tree.heads[order[0]] != order[1]:
+        return order
+    pronoun, verb = tree.words[order[0]], tree.words[order[1]]
+    is_weak = pronoun.upos == "PRON" and "PronType=Prs" in pronoun.features and not tree.dependents[order[0]]
+    if is_weak and pronoun.base_relation in ("expl", "iobj", "obj") and "VerbForm=Fin" in verb.features:
+        return order[1], order[0], *order[2:]
+    return order

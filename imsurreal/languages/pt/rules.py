@@ -9,6 +9,7 @@ from imsurreal.syntax.draft import Draft, Token
 from imsurreal.syntax.word import Word
 
 _DEMONSTRATIVE = re.compile(r"(est|ess|aquel)[ea]s?|isto|isso|aquilo")
+_STRESSED_ON_L = re.compile(r"([a-zç]{2,})([eo])l")  # *lençol*, *papel*: any other stress has an accent
 _STUMPS = {"de": "d", "em": "n"}
 
 
@@ -16,7 +17,13 @@ class Portuguese(Romance):
     commonest_lemmas = "o em um com não ter mais fazer dizer ele"
 
     def ruled_form(self, word: Word) -> str | None:
+        is_plural = word.upos in ("ADJ", "NOUN") and "Number=Plur" in word.features
+        if is_plural and (found := _STRESSED_ON_L.fullmatch(word.lemma.lower())):
+            return found[1] + {"e": "éis", "o": "óis"}[found[2]]
         return verbs.ruled_form(word)
+
+    def reordered(self, draft: Draft) -> tuple[int, ...]:
+        return clitics.with_no_clitic_first(draft)
 
     def respelled(self, draft: Draft, words: Sequence[Word], forms: list[str]) -> list[str]:
         for place, spelling in clitics.spellings(draft, forms).items():
