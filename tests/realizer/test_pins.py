@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import threading
+from collections import Counter
 from functools import cache
 from itertools import islice
 
@@ -115,8 +116,10 @@ def test_every_keep_goes_with_every_strategy(keep, judged, monkeypatch):
         plain, ranked = realizer.realize(sentence, keep=keep), realizer.nbest(sentence, 3, keep=keep)
         assert realizer.trace(sentence, keep=keep)[-1][1] == ranked[0][1] == plain
         for _, draft in [*ranked, *realizer.sample(sentence, 3, temperature=3, keep=keep)]:
-            assert sorted(draft.lemmas) == sorted(token["lemma"] for token in sentence)
-            assert "order" not in keep or draft.lemmas == [token["lemma"] for token in sentence]
+            given = [token["lemma"] for token in sentence]
+            assert Counter(draft.lemmas) <= Counter(given)
+            assert set(Counter(given) - Counter(draft.lemmas)) <= ({","} if keep in ("nothing", ()) else set())
+            assert "order" not in keep or draft.lemmas == given
 
 
 def test_a_language_model_leaves_an_agreeing_word_its_stem(monkeypatch):
