@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from imsurreal.grammar.subjects import subject_of
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import subject_of
 
 AGREEING = ("Number", "Person", "Gender", "Case", "Animacy")
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from imsurreal.grammar import questions
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.markers import usual_marker
-from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import SUBJECTS
 
 CLAUSES = ("root", "ccomp", "csubj", "xcomp", "advcl", "acl", "parataxis", "conj", "amod", "appos", "list", "dep")
 _ASKABLE = ("ccomp", "csubj", "xcomp", "acl")

@@ -7,7 +7,6 @@ from imsurreal.grammar import questions
 from imsurreal.grammar.clause_type import CLAUSES, Wanted, settle_question
 from imsurreal.grammar.counts import A_FEW, Evidence, Habits
 from imsurreal.grammar.phrase import function_word, unbundled
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.grammar.verb_chain import (
     FORM_FEATURES,
     NEGATIVE,
@@ -23,6 +22,7 @@ from imsurreal.grammar.verb_chain import (
 from imsurreal.grammar.verb_forms import finite_form, is_defective, nonfinite_form
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 CLAUSE_FEATURES = ("Tense", "Mood", "Aspect", "Voice", "VerbForm", "Polarity", "ClauseType")
 _OF_VERBS = CLAUSE_FEATURES[:5]

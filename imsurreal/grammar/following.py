@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from imsurreal.grammar.agreement import Agreement, agreement_of
-from imsurreal.grammar.subjects import AUXILIARIES, finite_verb, is_finite, predicate_of, subject_of
 from imsurreal.languages.base import Language
 from imsurreal.syntax.features import as_features
 from imsurreal.syntax.phrase import Phrase, phrases_of
+from imsurreal.syntax.subjects import AUXILIARIES, finite_verb, is_finite, predicate_of, subject_of
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 

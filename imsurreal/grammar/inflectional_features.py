@@ -6,9 +6,9 @@ from functools import lru_cache
 from imsurreal.grammar.agreement import AGREEING, Agreement, agreement_of
 from imsurreal.grammar.counts import SEVERAL, TWICE, Habits, Tally
 from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
-from imsurreal.grammar.subjects import NOMINALS
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import NOMINALS
 
 _AGREEING_CLASSES = ("VERB", "AUX", "ADJ", "DET", "NUM")
 

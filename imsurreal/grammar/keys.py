@@ -2,9 +2,9 @@
 
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.layout import LAYOUT_VALUES
-from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.sketch import WORD_KEYS, unknown_name
+from imsurreal.syntax.subjects import SUBJECTS
 
 # Every sketch may ask for these. Whether the model can say them is settled where they are expanded.
 _COMMON_VALUES = {

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.punctuation.adding import add_comma, add_mark, stop_of
 from imsurreal.grammar.questions import is_direct, is_wh_phrase, wh_dependents
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, finite_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS, finite_verb
 
 LAYOUT_VALUES = {"Place": ("First", "Last"), "Quoted": ("Yes", "No"), "Restrictive": ("Yes", "No")}
 

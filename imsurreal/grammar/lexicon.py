@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from imsurreal.grammar.counts import ONCE, SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.phrase import SLIPS, bundle, unbundled
 from imsurreal.grammar.pronouns import IDENTITY
-from imsurreal.grammar.subjects import NOMINALS
 from imsurreal.grammar.tags import shape_of
 from imsurreal.languages.base import Language
 from imsurreal.languages.sketching import Listed
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import NOMINALS
 
 _CLOSED_CLASSES = ("PRON", "DET")
 _IDLE = (*SLIPS, "ExtPos")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from imsurreal.grammar.counts import A_FEW, Evidence, Habits, Tally
 from imsurreal.grammar.phrase import function_word
 from imsurreal.grammar.questions import is_wh_predicate, wh_dependents
-from imsurreal.grammar.subjects import finite_verb
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import finite_verb
 
 _USUAL = Evidence(share=0.2)  # of the phrases in a slot that must have a marker, for every one to get it
 

@@ -16,11 +16,11 @@ import numpy as np
 
 from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.questions import ARGUMENTS, has_question_mark, is_wh_phrase, is_wh_predicate
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
 from imsurreal.grammar.verb_chain import is_negation, is_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
 from imsurreal.syntax.pins import DomainOrder
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS, is_finite
 
 REQUIRED = 1e6  # the cost of breaking a requirement
 _HABIT = Evidence(share=0.8)  # of one order, for it to be a rule

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from imsurreal.grammar.counts import A_FEW, Habits
 from imsurreal.grammar.phrase import unbundled
-from imsurreal.grammar.subjects import subject_of
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import subject_of
 
 IDENTITY = ("Person", "Number", "Gender")  # what a pronoun shares with its possessive and its reflexive
 

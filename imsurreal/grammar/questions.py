@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from imsurreal.grammar.counts import Evidence, Habits, Tally
 from imsurreal.grammar.phrase import function_word
-from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import SUBJECTS
 
 QUESTION_MARKS = frozenset("?？؟")
 _MAIN_CLAUSES = ("root", "parataxis")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from imsurreal.grammar import lexicon, markers, nominals, questions, verb_chain
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.phrase import unbundled
-from imsurreal.grammar.subjects import NOMINALS, SUBJECTS, is_finite
 from imsurreal.languages.base import Language
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.phrase import Phrase, attested_phrases
 from imsurreal.syntax.sketch import Node
+from imsurreal.syntax.subjects import NOMINALS, SUBJECTS, is_finite
 
 _DROPPED = ("punct", "goeswith", "reparandum")
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from imsurreal.grammar.counts import Tally
 from imsurreal.grammar.phrase import bundle
 from imsurreal.grammar.questions import has_question_mark, wh_dependents
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS, is_finite
 
 PASSIVE, PERFECT, PROGRESSIVE, NEGATIVE = "Voice=Pass", "Aspect=Perf", "Aspect=Prog", "Polarity=Neg"
 SUPPORT = "support"  # the meaning of an auxiliary that has none, as *do*

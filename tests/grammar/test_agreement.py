@@ -4,9 +4,9 @@ import pytest
 from support import ordered
 
 from imsurreal.grammar.agreement import agreement_of
-from imsurreal.grammar.subjects import subject_of
 from imsurreal.languages import language_rules
 from imsurreal.syntax.phrase import attested_phrases
+from imsurreal.syntax.subjects import subject_of
 
 
 def word_in(text, lemma):

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from imsurreal.grammar.edits.reading import Features, is_question, negations_of
 from imsurreal.grammar.edits.requests import OF_PHRASES
 from imsurreal.grammar.nominals import article_of
-from imsurreal.grammar.subjects import AUXILIARIES, finite_verb, predicate_of
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, finite_verb, predicate_of
 
 _NEEDS_WORDS = "that takes other words, and the model has no grammar to find them; edit those, or use a sketch model"
 _PASSIVE = ("aux:pass", "nsubj:pass", "csubj:pass", "obl:agent")

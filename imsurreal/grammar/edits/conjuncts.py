@@ -3,11 +3,11 @@
 from enum import Enum, auto
 
 from imsurreal.grammar.edits.reading import clause_of, has_tense, negations_of
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.grammar.verb_chain import is_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax.line import Line, reword
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 _OF_A_SHORT_SUBJECT = ("det", "amod", "compound", "flat", "nummod", "nmod:poss", "nmod:desc", "conj")
 

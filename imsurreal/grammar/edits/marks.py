@@ -6,9 +6,9 @@ from itertools import pairwise, takewhile
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.edits.reading import is_question
 from imsurreal.grammar.punctuation.roles import Role, roles
-from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.syntax.line import Line, written
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import SUBJECTS
 
 _ENDING = ".!;:,…。！–—-"
 _QUOTES = "\"'“‘«"

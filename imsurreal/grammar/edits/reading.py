@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from imsurreal.grammar.phrase import unbundled
 from imsurreal.grammar.questions import has_question_mark
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS, is_finite
 from imsurreal.grammar.verb_chain import SUPPORT, Link, chain_of, is_negation, is_verb
 from imsurreal.languages.base import Language
 from imsurreal.syntax.line import Clause
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS, is_finite
 
 Features = dict[str, str]
 

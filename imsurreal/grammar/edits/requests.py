@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from imsurreal.grammar.counts import Habits
 from imsurreal.grammar.edits.reading import Features, clause_of, has_tense, negations_of, outer_copula
-from imsurreal.grammar.subjects import AUXILIARIES, is_finite, predicate_of
 from imsurreal.grammar.verb_forms import is_defective
 from imsurreal.languages.base import Language
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, is_finite, predicate_of
 
 OF_CLAUSES = ("Tense", "Mood", "Aspect", "Voice", "Polarity", "ClauseType")
 OF_PHRASES = {"Degree": ("ADJ", "ADV"), "Definite": ("NOUN", "PROPN")}

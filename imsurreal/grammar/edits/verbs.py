@@ -9,11 +9,11 @@ from imsurreal.grammar.edits.reading import clause_of, has_tense, is_question, l
 from imsurreal.grammar.edits.voice import Roles
 from imsurreal.grammar.inflectional_features import FeatureFiller
 from imsurreal.grammar.questions import is_wh_word
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.grammar.verb_chain import FORM_FEATURES, PASSIVE, Link, chain_of, is_negation
 from imsurreal.languages.base import Language
 from imsurreal.syntax.line import Clause, Line
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 _OF_VERBS = frozenset([*FORM_FEATURES, *AGREEING, "Polarity"])
 _READ_BY_THE_BUILDER = (*SUBJECTS, "obj", "iobj", "expl", "obl:agent")

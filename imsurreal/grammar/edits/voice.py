@@ -10,10 +10,10 @@ from imsurreal.grammar.inflectional_features import FeatureFiller
 from imsurreal.grammar.markers import usual_marker
 from imsurreal.grammar.phrase import SLIPS, function_word
 from imsurreal.grammar.questions import is_main, is_wh_phrase
-from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.languages.base import Language
 from imsurreal.syntax.line import Line
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import SUBJECTS
 
 
 class Roles(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from imsurreal.grammar.counts import SEVERAL, Evidence, Habits, Tally
 from imsurreal.grammar.punctuation.roles import Role, roles
 from imsurreal.grammar.questions import QUESTION_MARKS, has_question_mark
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.syntax import tiers
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 
 _SET_OFF = ("advcl", "appos", "vocative", "discourse", "parataxis", "advmod", "conj")
 _USUAL_COMMA = Evidence(share=0.35, misses=0.5)  # writers leave out many commas that an editor would put in

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from imsurreal.grammar.subjects import finite_verb
 from imsurreal.languages.fr.pronouns import is_personal, role_of
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import by_name
 from imsurreal.syntax.phrase import Phrase, phrases_of
+from imsurreal.syntax.subjects import finite_verb
 from imsurreal.syntax.tree import Tree
 
 ADVERBIAL = ("y", "en")

@@ -11,11 +11,11 @@ from typing import Any
 
 from imsurreal.grammar.agreement import AGREEING, agreement_of, conjunction_of
 from imsurreal.grammar.counts import Evidence
-from imsurreal.grammar.subjects import AUXILIARIES, NOMINALS, SUBJECTS
 from imsurreal.languages.base import Language
 from imsurreal.stages.inflect.whole_words.tags import make_tag
 from imsurreal.syntax.features import as_features, by_name
 from imsurreal.syntax.phrase import Phrase, phrases_of
+from imsurreal.syntax.subjects import AUXILIARIES, NOMINALS, SUBJECTS
 from imsurreal.syntax.tree import Tree
 from imsurreal.syntax.word import Word
 

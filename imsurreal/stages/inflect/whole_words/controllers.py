@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from imsurreal.grammar.subjects import predicate_of, subject_of
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import predicate_of, subject_of
 from imsurreal.syntax.word import ADDED
 
 

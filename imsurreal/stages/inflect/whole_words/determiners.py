@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from imsurreal.grammar.agreement import is_attribute
-from imsurreal.grammar.subjects import AUXILIARIES, NOMINALS, predicate_of, subject_of
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import AUXILIARIES, NOMINALS, predicate_of, subject_of
 
 _MOST_CIRCUMSTANCES = 3
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from imsurreal.grammar.counts import Evidence
-from imsurreal.grammar.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.syntax.draft import Draft
 from imsurreal.syntax.features import as_features, by_name
+from imsurreal.syntax.subjects import AUXILIARIES, SUBJECTS
 from imsurreal.syntax.word import Word
 
 _ENCLITIC = Evidence(share=0.8, uses=5)  # of the pronouns right after a kind of verb, those written together with it

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from imsurreal.grammar.agreement import conjunction_of
-from imsurreal.grammar.subjects import predicate_of, subject_of
 from imsurreal.syntax.phrase import Phrase
+from imsurreal.syntax.subjects import predicate_of, subject_of
 
 _TELLING = ("Tense", "Aspect", "Mood", "Voice", "VerbForm")
 _OPEN_CLASSES = frozenset(["ADJ", "ADV", "NOUN", "NUM", "PROPN", "SYM", "VERB", "X"])

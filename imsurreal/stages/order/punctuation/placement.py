@@ -11,12 +11,12 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from imsurreal.grammar.subjects import SUBJECTS
 from imsurreal.search.gaps import Gaps
 from imsurreal.stages.order.punctuation.lone_commas import LoneCommas
 from imsurreal.stages.order.punctuation.marks import fellows
 from imsurreal.stages.order.repair import FAULT_COST
 from imsurreal.syntax.draft import Draft
+from imsurreal.syntax.subjects import SUBJECTS
 
 LEFT_OUT = -1  # in the place of a gap
 
