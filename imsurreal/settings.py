@@ -74,6 +74,7 @@ class OrderSettings:
     hinge_when_best: bool = True  # else a beam with gold on top teaches nothing
     whole_phrases: bool = False  # `swap` moves a phrase at once, not word past word
     punctuates: bool = False  # `tsp` orders the words alone, and then places the marks
+    bound_marks: bool = False  # but marks that all have `lin=` stay in their heads' tours
     order_rules: bool = False  # `tsp` never gives an order that its treebank never has
 
 

@@ -41,6 +41,7 @@ READERS = {
     "exact_limit": Readers(_TOURS),
     "head_vector": Readers(("tsp", "tsp-sketch", "tsp2")),
     "punctuates": Readers(("tsp", "tsp2")),
+    "bound_marks": Readers(("tsp", "tsp2"), "with punctuates", lambda given: given.punctuates),
     "order_rules": Readers(("tsp", "tsp-sketch", "tsp2")),
     "other_trees": Readers(_TOURS),
     **dict.fromkeys(["beam_size", "decoders", "pointer", "hinge_when_best"], Readers(_BEAMS)),

@@ -176,6 +176,17 @@ def test_other_places_are_offered_with_their_scores(stage):
         assert decisions.total + behind == pytest.approx(stage.order_score(draft), abs=1e-3)
 
 
+def test_marks_that_all_have_lin_are_ordered_with_the_words():
+    gold, settings = ordered(ASIDE), replace(SETTINGS, bound_marks=True, other_trees=1.0)
+    stage = PunctuatingOrder(Weights(1), settings, PunctuatingOrder.build_tables([[Reference(gold)]], settings))
+    marked, words = with_marks(gold), with_marks(gold).tree.words
+    in_part = marked.with_words([word._replace(lin=0) if word.lemma == "." else word for word in words])
+    assert [len(stage.layout(each.tree).loose) for each in (marked, in_part, gold)] == [0, 3, 3]
+    assert stage.shown(marked, TrainingMode(0.0)) is marked
+    assert obeys_marks(ordered_anew := stage.apply(Draft(marked.tree)))
+    assert sorted(ordered_anew.lemmas) == sorted(gold.lemmas)
+
+
 def test_as_a_partner_it_has_no_say_in_marks(stage):
     references, settings = [Reference(ordered(ASIDE))], replace(SETTINGS, punctuates=False)
     other = TspOrder(Weights(2), settings, TspOrder.build_tables([references], settings))

@@ -87,10 +87,15 @@ class TspOrder(Order):
             scores[1] -= self._rules.costs(layout, tours)
         return tours, scores
 
-    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
-        attested, settings = self.attested(reference), self.settings
+    def shown(self, attested: Draft, training: TrainingMode) -> Draft:
+        """The sentence as this step of training sees it."""
+        settings = self.settings
         if settings.other_trees and training.random.random() < settings.other_trees:
-            attested = with_other_habits(attested, training.random, loose_marks=not self.whole and settings.punctuates)
+            return with_other_habits(attested, training.random, loose_marks=not self.whole and settings.punctuates)
+        return attested
+
+    def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
+        attested = self.shown(self.attested(reference), training)
         layout = self.layout(attested.tree)
         if not (layout.tours or layout.loose):
             return None

@@ -25,7 +25,7 @@ _COMMON = Settings(
     eval_every=None,
 )
 _TSP = {"learning_rate": 0.002, "word_dropout": 0.2}
-_READABLE = {"punctuates": True, "order_rules": True, "other_trees": 0.4, "bare_share": 0.5}
+_READABLE = {"punctuates": True, "bound_marks": True, "order_rules": True, "other_trees": 0.4, "bare_share": 0.5}
 # Features are all that a deep tree has left of its function words, so these stages must be able to trust them.
 _AS_GIVEN = {"habit_share": 0.0, "other_trees": 0.0, "bare_share": 0.1}
 # Case and spacing hang on the tokens around, so a small network with no tree encoder does as well as a large one.

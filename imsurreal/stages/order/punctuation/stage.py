@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from imsurreal.grammar.punctuation.roles import COMMAS, Role, roles
 from imsurreal.nn.engine import GRAPH_LOCK, dy
 from imsurreal.nn.layers import BLOCKED, as_array, with_gradient
+from imsurreal.nn.training_mode import TrainingMode
 from imsurreal.nn.weights import Weights
 from imsurreal.search.gaps import Gaps
 from imsurreal.search.tsp import Tours
@@ -75,14 +76,27 @@ class PunctuatingOrder(TspOrder):
             tables["avoids_lone_commas"] = avoids_lone_commas(map(cls.attested, treebanks[0]))
         return tables
 
+    def _is_bound(self, tree: Tree) -> bool:
+        """Whether `lin=` gives every mark its side of its head, as in the shared task. Tours then do better."""
+        if not (self.settings.punctuates and self.settings.bound_marks):
+            return False
+        ranks = [word.lin for word in tree.words if word.relation == "punct"]
+        return bool(ranks) and all(ranks)
+
+    def _loose(self, tree: Tree) -> list[int]:
+        return loose_marks(tree) if self.settings.punctuates and not self._is_bound(tree) else []
+
     def layout(self, tree: Tree) -> TourLayout:
-        loose = loose_marks(tree) if self.settings.punctuates else ()
-        return TourLayout(tree, whole=False, loose=loose, lifted=self._lifts(tree) if self._lifts else {})
+        return TourLayout(tree, whole=False, loose=self._loose(tree), lifted=self._lifts(tree) if self._lifts else {})
+
+    def shown(self, attested: Draft, training: TrainingMode) -> Draft:
+        """A tree with all its `lin=` marks comes from the treebank itself, and not from other annotators."""
+        return attested if self._is_bound(attested.tree) else super().shown(attested, training)
 
     def own_scores(self, layout: TourLayout, tours: Tours) -> NDArray[np.float32]:
         """As the partner of a model that has marks in its tours, it has no say in their cells."""
         scores = super().own_scores(layout, tours)
-        if self.settings.punctuates and not layout.loose and (marks := set(loose_marks(layout.tree))):
+        if not layout.loose and (marks := set(self._loose(layout.tree))):
             scores *= np.equal(tours.cell_indices([int(word in marks) for word in layout.words], 0, 2, 1), 0)
         return scores
 
