@@ -58,7 +58,7 @@ def markdown(rows: Sequence[Row], out: Path) -> str:
         for seeds, names in partial.items():
             which = "every row" if len(names) == len(finished) > 1 else ", ".join(names)
             notes.append(f"- Only {seeds}: {which}.\n")
-        notes.append(_builds([result for _, results in finished for result in results]))
+        notes += _builds(finished)
         sections.append("".join(notes))
     return "\n".join(sections)
 
@@ -80,13 +80,16 @@ def _differences(rows: Sequence[Row]) -> list[str]:
     return [f"- † {', '.join(names)}: {'; '.join(each)}.\n" for each, names in named.items() if each]
 
 
-def _builds(results: Sequence[Result]) -> str:
-    """A result of a release before 0.3.0 records its version alone."""
-    builds = {
-        " ".join([result["version"], *(f"({result[key]})" for key in ("kernels", "processor") if key in result)])
-        for result in results
-    }
-    return f"- Trained by imsurreal {' and '.join(sorted(builds))}.\n"
+def _builds(finished: Sequence[tuple[Row, list[Result]]]) -> list[str]:
+    """A line for each build, with its rows if there are several. Before 0.3.0, a result has its version alone."""
+    named: dict[str, dict[str, None]] = {}
+    for row, results in finished:
+        for result in results:
+            machine = f" ({result['kernels']} kernels; {result['processor']})" if "kernels" in result else ""
+            named.setdefault(result["version"] + machine, {})[_name(row)] = None
+    if len(named) == 1:
+        return [f"- Trained by imsurreal {build}.\n" for build in named]
+    return [f"- Trained by imsurreal {build}: {', '.join(names)}.\n" for build, names in sorted(named.items())]
 
 
 def _name(row: Row) -> str:
