@@ -110,6 +110,8 @@ cpdef apply_script(tuple script, str lemma, str separator=""):
             place = len(rest) - len(old) if len(old) < len(rest) and rest.endswith(old) else -1
         elif where == "whole":
             return new if lemma == old else None
+        elif where == "twice":
+            return lemma + old + lemma + new
         elif where == "start":
             place = 0 if rest.startswith(old) else -1
         else:

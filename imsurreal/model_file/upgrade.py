@@ -28,6 +28,7 @@ _OF_WHOLE_WORDS: dict[str, Any] = {
     "loose": [],
     "hosts": [],
     "mutations": {},
+    "respelling": {"unwritten": [], "starts": {}, "exceptions": []},
 }
 
 

@@ -33,6 +33,7 @@ def test_a_script_gives_back_its_form():
         ("carry", "carried", "walk", None),
         ("machen", "gemacht", "lachen", "gelacht"),
         ("go", "went", "do", None),
+        ("buku", "buku-bukunya", "anak", "anak-anaknya"),
     ],
 )
 def test_a_script_applies_whole_or_not_at_all(lemma, form, other, expected):

@@ -8,37 +8,41 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from imsurreal.stages.inflect.whole_words.paradigms import Entry, Paradigms, paradigm_tables, with_listed
+from imsurreal.stages.inflect.whole_words.respelling import Respelling
 from imsurreal.stages.inflect.whole_words.scripts import Script, script_from_json
-from imsurreal.stages.inflect.whole_words.tags import Tag
+from imsurreal.stages.inflect.whole_words.tags import Tag, upos_of
 from imsurreal.stages.merging import Merge, by_key, by_name, extended, filled_in, merged, tallied
 
 Tables = dict[str, Any]
 
 
 def merged_tables(old: Tables, new: Tables) -> Tables:
-    paradigms = _paradigms(old["paradigms"], new["paradigms"])
+    respelling = merged(old["respelling"], new["respelling"], {"starts": filled_in})
+    paradigms = _paradigms(old["paradigms"], new["paradigms"], Respelling(respelling))
     numbers = {tag: number for number, (tag, _) in enumerate(paradigms["tags"])}
     old, new = (_renumbered(tables, numbers) for tables in (old, new))
     agreement = by_name(clues=filled_in, expected=by_key(extended), implied=filled_in, tags=extended)
     merges: dict[str, Merge] = {"agreement": agreement, "analogy": _analogy, "letters": _letters, "word_list": _words}
     merges |= {"sandhi": tallied, "mutations": tallied}
-    return merged(old, new, merges) | {"paradigms": paradigms}
+    return merged(old, new, merges) | {"paradigms": paradigms, "respelling": respelling}
 
 
-def _entries(tables: Tables, kind: str) -> Iterator[tuple[str, Tag, Entry]]:
+def _entries(tables: Tables, kind: str, respelt: Respelling) -> Iterator[tuple[str, Tag, Entry]]:
     """The entries that are `attested`, or those that are `listed`."""
     paradigms = Paradigms(tables)
     for lemma in tables[kind]:
         for entry in paradigms.entries(lemma):
             if bool(entry.uses) == (kind == "attested"):
-                yield lemma, paradigms.tags[entry.tag], entry
+                tag = paradigms.tags[entry.tag]
+                yield respelt(lemma, upos_of(tag)), tag, entry
 
 
-def _paradigms(old: Tables, new: Tables) -> Tables:
+def _paradigms(old: Tables, new: Tables, respelt: Respelling) -> Tables:
     counts = Counter[tuple[str, Tag, str]]()
-    for lemma, tag, entry in (*_entries(old, "attested"), *_entries(new, "attested")):
+    for lemma, tag, entry in (*_entries(old, "attested", respelt), *_entries(new, "attested", respelt)):
         counts[lemma, tag, entry.form] += entry.uses
-    listed = [(lemma, tag, entry.form) for tables in (new, old) for lemma, tag, entry in _entries(tables, "listed")]
+    entries = (*_entries(new, "listed", respelt), *_entries(old, "listed", respelt))
+    listed = [(lemma, tag, entry.form) for lemma, tag, entry in entries]
     return with_listed(paradigm_tables(counts), listed) if listed else paradigm_tables(counts)
 
 

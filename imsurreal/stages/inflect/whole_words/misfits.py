@@ -27,14 +27,16 @@ _ALIKE = 0.5  # the likeness of a form to its lemma, above which it may be a typ
 
 
 class Misfits:
-    def __init__(self, paradigms: Paradigms, language: Language, inflect: Callable[[Word], str]) -> None:
-        """`inflect` gives a word's likeliest form. Forms and lemmas are compared folded."""
-        self._paradigms, self._language, self._inflect = paradigms, language, inflect
+    def __init__(
+        self, paradigms: Paradigms, language: Language, lemma: Callable[[Word], str], inflect: Callable[[Word], str]
+    ) -> None:
+        """`lemma` gives a word's key in the paradigms, and `inflect` its likeliest form. Both are folded."""
+        self._paradigms, self._language, self._lemma, self._inflect = paradigms, language, lemma, inflect
         self._seen = {(_class_of(tag), feature) for tag in paradigms.tags for feature in tag}
 
     def of(self, word: Word, form: str) -> list[str]:
         """The features that cannot be the form's own, and "lemma" if that cannot."""
-        tag, lemma, form = tag_of(word), self._language.fold(word.lemma), self._language.fold(form)
+        tag, lemma, form = tag_of(word), self._lemma(word), self._language.fold(form)
         if marked_features(tag) or not set(word.features).isdisjoint(SLIPS):
             return []
         # No parser gives a feature of the clause to a kind of word that never has it in the treebank.

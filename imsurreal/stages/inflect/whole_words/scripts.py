@@ -7,7 +7,8 @@ from imsurreal.stages.inflect.whole_words.endings import apply_script, longest_s
 
 
 class Edit(NamedTuple):
-    where: Literal["start", "inside", "end", "whole"]  # inside, it takes the last place where `old` is found
+    # Inside, it takes the last place where `old` is found. Twice, the lemma is repeated after `old`, and `new` ends it.
+    where: Literal["start", "inside", "end", "whole", "twice"]
     old: str
     new: str
 
@@ -23,6 +24,8 @@ def find_script(lemma: str, form: str, separator: str = "") -> Script:
     """The script from `lemma` to `form`. The `separator` of a lemma's morphemes goes without saying."""
     if apply_script(COPY, lemma, separator) == form:
         return COPY
+    if len(lemma) > _SHORTEST_MATCH and form.startswith(doubled := f"{lemma}-{lemma}"):
+        return (Edit("twice", "-", form[len(doubled) :]),)
     edits, read, written = [], 0, 0
     for start, form_start, size in [*_matches(lemma, form), (len(lemma), len(form), 0)]:
         old, new = lemma[read:start], form[written:form_start]

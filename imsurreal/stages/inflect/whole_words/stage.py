@@ -28,6 +28,7 @@ from imsurreal.stages.inflect.whole_words.hosts import with_hosts
 from imsurreal.stages.inflect.whole_words.merging import merged_tables
 from imsurreal.stages.inflect.whole_words.mutations import mutate
 from imsurreal.stages.inflect.whole_words.neighbours import Neighbours, Odds
+from imsurreal.stages.inflect.whole_words.respelling import Respelling
 from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues
 from imsurreal.stages.inflect.whole_words.tables import counted_tables, teaches, with_entries
 from imsurreal.stages.inflect.whole_words.tags import Tag, tag_of
@@ -75,6 +76,7 @@ class WholeWordInflection(InflectionBase):
         super().__init__(weights, settings, tables)
         self._agreement = Agreement(tables["agreement"], self._language)
         self._finder = CandidateFinder(tables, self._language)
+        self._respelt = Respelling(tables["respelling"])
         self._alphabet = frozenset(tables["alphabet"])
         self._encoder = ContextEncoder(weights, settings, tables)
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
@@ -118,13 +120,17 @@ class WholeWordInflection(InflectionBase):
     def _misfits(self) -> "Misfits":
         from imsurreal.stages.inflect.whole_words.misfits import Misfits  # only a parser's objects need it
 
-        return Misfits(self._finder.paradigms, self._language, self._likeliest)
+        return Misfits(self._finder.paradigms, self._language, self._lemma, self._likeliest)
 
     def _completed(self, draft: Draft) -> list[Word]:
         return with_hosts(draft, self._agreement.completed(draft.tree), self._hosts)
 
+    def _lemma(self, word: Word) -> str:
+        """As the known forms are filed."""
+        return self._respelt(self._language.fold(word.lemma), word.upos)
+
     def _query(self, word: Word) -> Query:
-        lemma = self._language.fold(word.lemma)
+        lemma = self._lemma(word)
         return Query(lemma, self._finder.paradigms.as_known(tag_of(word)), shape_of(word, lemma, self._alphabet))
 
     def _choice_for(self, lemma: str, upos: str, features: tuple[str, ...]) -> Choice | str:
@@ -166,7 +172,7 @@ class WholeWordInflection(InflectionBase):
         return candidates
 
     def _has_forms_for(self, word: Word, feature: str) -> bool:
-        return self._finder.paradigms.has_feature(self._language.fold(word.lemma), word.upos, feature)
+        return self._finder.paradigms.has_feature(self._lemma(word), word.upos, feature)
 
     def _users_forms(self, word: Word, tag: Tag) -> list[str]:
         """The user's forms for the word's own features, or for those of the known tags that stand for them."""
@@ -211,7 +217,7 @@ class WholeWordInflection(InflectionBase):
         return self._chooser.numbered(self._sentence_cues(draft, place, xpos=xpos and self.settings.xpos))
 
     def _uses(self, word: Word) -> int:
-        return sum(entry.uses for entry in self._finder.paradigms.entries(self._language.fold(word.lemma)))
+        return sum(entry.uses for entry in self._finder.paradigms.entries(self._lemma(word)))
 
     def loss(self, reference: Reference, training: TrainingMode) -> dy.Expression | None:
         if not (exercises := list(self._exercises(reference, training))):

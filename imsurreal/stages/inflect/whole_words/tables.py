@@ -23,6 +23,7 @@ from imsurreal.stages.inflect.whole_words.letters import letter_tables
 from imsurreal.stages.inflect.whole_words.mutations import mutation_table
 from imsurreal.stages.inflect.whole_words.neighbours import neighbour_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
+from imsurreal.stages.inflect.whole_words.respelling import Respelling, respelling_table
 from imsurreal.stages.inflect.whole_words.scripts import find_script
 from imsurreal.stages.inflect.whole_words.sentence_cues import SentenceCues, needed_kinds
 from imsurreal.stages.inflect.whole_words.tags import SLIPS, Tag, make_tag, tag_of
@@ -54,12 +55,16 @@ def counted_tables(treebanks: Treebanks, settings: Settings, tables: Tables) -> 
     alphabet |= {letter for word, _ in own if word.upos in ("NOUN", "VERB") for letter in language.fold(word.lemma)}
     tables["alphabet"] = sorted(letter for letter in alphabet if letter.isalpha() or not letter.isascii())
 
+    attested = ((language.fold(word.lemma), word.upos, form) for word, form in own)
+    tables["respelling"] = respelling_table(attested, language.morpheme_separator)
+    respelt = Respelling(tables["respelling"])
+
     counts, letters = Counter[tuple[str, Tag, str]](), frozenset(tables["alphabet"])
     shapes: dict[tuple[str, Tag], str] = {}
     for uses in (own, others):  # the first treebank's word stands wherever it has one
         settled = set(shapes)
         for (word, form), count in uses.items():
-            lemma, tag = language.fold(word.lemma), tag_of(word)
+            lemma, tag = respelt(language.fold(word.lemma), word.upos), tag_of(word)
             if (lemma, tag) not in settled:
                 counts[lemma, tag, form] += count
                 shapes.setdefault((lemma, tag), shape_of(word, lemma, letters))
@@ -84,8 +89,11 @@ def counted_tables(treebanks: Treebanks, settings: Settings, tables: Tables) -> 
 
 
 def with_entries(tables: Tables, dictionary: Dictionary, language: Language) -> Tables:
-    fold = language.fold
-    listed = [(fold(each.lemma), make_tag(each.upos, each.features), fold(each.form)) for each in dictionary.entries]
+    fold, respelt = language.fold, Respelling(tables["respelling"])
+    listed = [
+        (respelt(fold(each.lemma), each.upos), make_tag(each.upos, each.features), fold(each.form))
+        for each in dictionary.entries
+    ]
     paradigms = with_listed(tables["paradigms"], listed)
     tags = {"|".join(tag) for _, tag, _ in listed}
     cells = [f"cell={number}" for number, (tag, _) in enumerate(paradigms["tags"]) if tag in tags]
