@@ -1,12 +1,15 @@
 """Inflection by whole words: scripts, the back-off among known forms, and agreement from the tree."""
 
 import random
+from itertools import permutations
 
 import pytest
 from support import ordered
 
 import imsurreal
 from imsurreal.languages.base import Language
+from imsurreal.nn.weights import Weights
+from imsurreal.settings import Settings
 from imsurreal.stages.inflect.whole_words.agreement import Agreement, agreement_tables
 from imsurreal.stages.inflect.whole_words.analogy import WORD, Analogy, analogy_tables
 from imsurreal.stages.inflect.whole_words.controllers import controller_cues
@@ -15,7 +18,11 @@ from imsurreal.stages.inflect.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables, with_listed
 from imsurreal.stages.inflect.whole_words.scripts import find_script
 from imsurreal.stages.inflect.whole_words.sentence_cues import spoken_phrases
+from imsurreal.stages.inflect.whole_words.stage import WholeWordInflection
 from imsurreal.stages.inflect.whole_words.tags import make_tag
+from imsurreal.syntax.draft import Draft, Reference
+from imsurreal.syntax.tree import build_tree
+from imsurreal.syntax.word import Word
 
 
 def test_a_script_gives_back_its_form():
@@ -123,3 +130,22 @@ def test_with_no_features_the_next_word_tells_the_form(case):
 def test_the_word_that_a_form_follows_in_a_deep_tree(words, place, followed):
     draft = ordered(words)
     assert controller_cues(spoken_phrases(draft.tree, draft.order), place)[-1].partition(" ")[2] == followed
+
+
+def test_a_rule_does_not_take_a_guessed_feature_for_a_given_one():
+    """As in UD 2.3, only the singular is marked, so every clue speaks for it."""
+    past = ("Mood=Ind", "Tense=Past", "VerbForm=Fin")
+
+    def clause(noun, number, form, marked=()):
+        subject = Word(noun, "NOUN", features=(number,), relation="nsubj")
+        verb = Word("be", "AUX", features=tuple(sorted(past + marked)), relation="cop")
+        tree, order = build_tree([subject, verb, Word("here", "ADV", relation="root")], [2, 2, -1])
+        return Reference(Draft(tree, tuple(order), (noun, form, "here")))
+
+    nouns = ["".join(letters) for letters in permutations("bort")]
+    plurals = [clause(noun, "Number=Plur", "were") for noun in nouns]
+    references = [*plurals, *(clause(noun, "Number=Sing", "was", ("Number=Sing",)) for noun in nouns)]
+    settings = Settings(whole_words=True, encoder="words", width=8, language="en")
+    stage = WholeWordInflection(Weights(1), settings, WholeWordInflection.build_tables([references], settings))
+    decisions = stage.offer(stage.given(plurals[0]), 2)
+    assert {draft.words[1] for _, draft in decisions.ranked()} == {"was", "were"}

@@ -268,7 +268,7 @@ class WholeWordInflection(InflectionBase):
         forms, doubtful, doubts = [each if isinstance(each, str) else "" for each in found], {}, []
         for place, each in enumerate(found):
             if not isinstance(each, str):
-                word = words[draft.sequence[place]]
+                word = draft.tree.words[draft.sequence[place]]  # as given: a feature that was filled in is a guess
                 if form := self._language.certain_form(word, each.forms, lemmas[place - 1] if place else ""):
                     forms[place] = self._language.cased_like(word.lemma, form)
                 else:
