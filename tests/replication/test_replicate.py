@@ -305,7 +305,7 @@ class RecordedFiles:
         self.files = {}
         for path in (ROOT / "docs/results").rglob("*.json"):
             job = read_json(path)["job"]
-            for source in (*job["train"], job["dev"], *job["tests"].values()):
+            for source in filter(None, (*job["train"], job["dev"], *job["tests"].values())):
                 for kind, file in (("ud", source["ud"]), (job["track"], source["official"])):
                     if file:
                         treebank, split = re.match(r"(\w+)-(?:ud-([a-z]+))?", file["path"]).groups("pred")
