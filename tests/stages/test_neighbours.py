@@ -16,7 +16,6 @@ from imsurreal.stages.inflect.whole_words.letters import Letters, letter_tables
 from imsurreal.stages.inflect.whole_words.mutations import mutate, mutation_table
 from imsurreal.stages.inflect.whole_words.neighbours import Neighbours, neighbour_tables
 from imsurreal.stages.inflect.whole_words.paradigms import Paradigms, paradigm_tables
-from imsurreal.stages.inflect.whole_words.respelling import respelling_table
 from imsurreal.stages.inflect.whole_words.tags import make_tag, tag_of
 from imsurreal.stages.surface.space import Spacing
 from imsurreal.syntax.draft import Draft, Reference, Token
@@ -61,8 +60,7 @@ def mend():
         (w.lemma, tag_of(w), f) for g in golds for n, f in zip(g.order, g.words) for w in [g.tree.words[n]]
     )
     tables = neighbour_tables([(gold, gold.tree.words) for gold in golds], LANGUAGE)
-    tables["respelling"] = respelling_table([], "")
-    neighbours = Neighbours(tables, Paradigms(paradigm_tables(counts)), LANGUAGE)
+    neighbours = Neighbours(tables, Paradigms(paradigm_tables(counts)), LANGUAGE, lambda word: word.lemma)
 
     def mended(draft):
         neighbours.mend(draft, draft.tree.words, forms := list(draft.words), {})

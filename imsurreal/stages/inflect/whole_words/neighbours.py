@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +11,6 @@ from imsurreal.grammar.counts import Evidence, Table
 from imsurreal.languages.base import Language
 from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.stages.inflect.whole_words.paradigms import Entry, Paradigms
-from imsurreal.stages.inflect.whole_words.respelling import Respelling
 from imsurreal.stages.inflect.whole_words.tags import Tag, difference, tag_of, upos_of
 from imsurreal.stages.sandhi import OUT_OF_PLACE, Sandhi, Use, hangs_on_letters, has_joint, neighbours, sandhi_table
 from imsurreal.syntax.draft import Draft
@@ -61,10 +60,13 @@ def neighbour_tables(sentences: Iterable[tuple[Draft, Sequence[Word]]], language
 
 
 class Neighbours:
-    def __init__(self, tables: Mapping[str, Any], paradigms: Paradigms, language: Language) -> None:
+    def __init__(
+        self, tables: Mapping[str, Any], paradigms: Paradigms, language: Language, lemma: Callable[[Word], str]
+    ) -> None:
+        """`lemma` gives a word's key in the paradigms."""
         self._sandhi, self._loose = Sandhi(tables["sandhi"]), frozenset(tables["loose"])
         self._lemmas = {key.partition("\t")[0] for key in tables["sandhi"]}
-        self._paradigms, self._language, self._respelt = paradigms, language, Respelling(tables["respelling"])
+        self._paradigms, self._language, self._lemma = paradigms, language, lemma
         self._may_hang = lru_cache(CACHED_WORDS)(self._may_hang_on_neighbour)
 
     def _may_hang_on_neighbour(self, lemma: str, form: str) -> bool:
@@ -85,7 +87,7 @@ class Neighbours:
 
     def _fitting(self, word: Word, head: Word | None, form: str, odds: Odds, around: tuple[str, str]) -> str:
         lemma, tag = self._language.fold(word.lemma), tag_of(word)
-        entries = [entry for entry in self._paradigms.entries(self._respelt(lemma, word.upos)) if entry.uses]
+        entries = [entry for entry in self._paradigms.entries(self._lemma(word)) if entry.uses]
         own = self._nearest(tag, [entry for entry in entries if entry.form == form])
         key = _key(lemma, self._paradigms.tags[own.tag]) if own else ""
         if self._fit(key, form, around) >= OUT_OF_PLACE:

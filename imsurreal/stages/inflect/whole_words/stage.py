@@ -81,7 +81,7 @@ class WholeWordInflection(InflectionBase):
         self._encoder = ContextEncoder(weights, settings, tables)
         self._chooser = Chooser(weights, tables["word_cues"], tables["form_cues"], self._encoder.size)
         self._sentence_cues = SentenceCues(tables)
-        self._neighbours = Neighbours(tables, self._finder.paradigms, self._language)
+        self._neighbours = Neighbours(tables, self._finder.paradigms, self._language, self._lemma)
         self._mutations, self._hosts = tables["mutations"], tables["hosts"]
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
         self._use = lru_cache(maxsize=200_000)(self._use_of)
