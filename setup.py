@@ -11,10 +11,11 @@ from setuptools import Extension, find_packages, setup
 checked = os.environ.get("IMSURREAL_CHECKED") == "1"
 # A folder of its own, or a later plain build would take the checked modules to be up to date.
 build_folder = "build/checked" if checked else "build/plain"
+flags = ["-O0", "-g"] if checked else ["-O3", "-g0"]
 
 # Each module goes where its type stub lies.
 extensions = [
-    Extension(".".join(stub.with_suffix("").parts), [f"csrc/{stub.stem}.pyx"], extra_compile_args=["-O3"])
+    Extension(".".join(stub.with_suffix("").parts), [f"csrc/{stub.stem}.pyx"], extra_compile_args=flags)
     for stub in sorted(Path("imsurreal").rglob("*.pyi"))
     if stub.stem != "native"
 ]
@@ -29,7 +30,7 @@ kernels = Extension(
     language="c++",
     libraries=["dl"],
     # The compiler may not fuse a product with a sum, or each version of it could round in its own way.
-    extra_compile_args=["-O3", "-g0", "-std=c++17", "-ffp-contract=off", "-fvisibility=hidden"],
+    extra_compile_args=[*flags, "-std=c++17", "-ffp-contract=off", "-fvisibility=hidden"],
 )
 if sysconfig.get_platform() == "linux-x86_64" and not checked:  # they are slow to compile, and have no checks
     extensions.append(kernels)

@@ -1,4 +1,4 @@
-"""Every command, run from an installed wheel and away from the checkout. `.ci/wheel` sets that up."""
+"""Every command, run from an installed wheel and away from the checkout. `.ci/run` sets that up."""
 
 import io
 import os
