@@ -86,6 +86,10 @@ class Language:
         is_in_capitals = lemma.isupper() and 1 < len(lemma) > shared  # and no acronym with an ending
         return self.upper(form) if is_in_capitals and not by_letter else lemma[:shared] + form[shared:]
 
+    def implied_features(self, word: Word) -> Mapping[str, str]:
+        """Those that a pronoun's lemma tells, if a treebank may know the pronoun under another."""
+        return {}
+
     def regular_form(self, word: Word) -> str | None:
         """A name, an acronym or a code with the ending that its features ask for, if it takes one by rule."""
         return None

@@ -98,6 +98,28 @@ def test_what_is_inflected_and_what_is_copied(model, word, form):
     assert dict(imsurreal.load(model).trace(ordered(word).tree))["inf"].forms == (form,)
 
 
+@pytest.mark.parametrize(
+    ("name", "subject", "verb", "expected"),
+    [
+        ("en", "they/PRON/2/nsubj", "be Past", "they were"),
+        ("en", "you/PRON/2/nsubj", "be Past", "you were"),
+        ("en", "we/PRON/2/nsubj/Person=1", "be Pres", "we are"),
+        ("en", "I/PRON/2/nsubj/PronType=Prs", "walk Pres", "I walk"),
+        ("en", "she/PRON/2/nsubj", "walk Pres", "she walks"),
+        ("fr", "tu/PRON/2/nsubj", "partir Pres", "tu pars"),
+        ("fr", "elles/PRON/2/nsubj", "partir Pres", "elles partent"),
+        ("fr", "il/PRON/2/nsubj", "partir Pres", "il part"),
+        ("fr", "il/PRON/2/nsubj/Number=Plur", "partir Pres", "ils partent"),
+        ("pt", "eu/PRON/2/nsubj", "estar Pres", "eu estou"),
+        ("lv", "mēs/PRON/2/nsubj", "būt Pres", "mēs esam"),
+    ],
+)
+def test_a_subject_pronoun_has_the_person_and_number_of_its_lemma(name, subject, verb, expected):
+    lemma, tense = verb.split()
+    draft = ordered(f"{subject} {lemma}/VERB/0/root/Mood=Ind|Tense={tense}|VerbForm=Fin")
+    assert " ".join(dict(imsurreal.load(name).stages)["inf"].apply(draft).forms) == expected
+
+
 def test_a_word_that_keeps_only_its_first_letter_is_a_model_for_its_compounds_alone():
     past = tag("Tense=Past")
     counts = {("see", past, "saw"): 5, ("free", past, "freed"): 1}

@@ -10,7 +10,6 @@ from imsurreal.languages.fr.pronouns import IMPLIED, lemma_for
 from imsurreal.languages.fr.verbs import is_pronominal
 from imsurreal.languages.fr.word_order import MEDIAL_ADVERBS, SECOND_NEGATIONS
 from imsurreal.languages.word_lists import lemmas
-from imsurreal.syntax.features import by_name
 from imsurreal.syntax.line import Clause, Line, reword, written
 from imsurreal.syntax.phrase import Phrase
 
@@ -285,7 +284,7 @@ def _echo(line: Line, pronoun: Phrase, head: Phrase) -> None:
 def _set_pronoun(word: Phrase) -> None:
     """Its form is to follow from its new role."""
     if word.key in IMPLIED:
-        features = {**by_name(tuple(IMPLIED[word.key].split())), **word.features}
+        features = IMPLIED[word.key] | word.features
         features.pop("Case", None)
         word.features = features | {"Emph": "Yes" if word.below else "No"}
         word.lemma, word.form = word.key if word.key in ("nous", "vous") else lemma_for(features), ""

@@ -124,7 +124,7 @@ def _as_pronoun(word: Phrase) -> bool:
 
 
 def _as_personal(word: Phrase) -> None:
-    implied = by_name(tuple(IMPLIED.get(word.lemma, "Number=Sing").split()))
+    implied = IMPLIED.get(word.lemma, {"Number": "Sing"})
     is_polite = word.lemma == "vous"  # *vous êtes prête*
     for name in _IDENTITY:
         given = word.features.get(name)

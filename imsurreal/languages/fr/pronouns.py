@@ -19,7 +19,7 @@ _FORMS = {
     ("2", "Plur"): "vous vous vous vous",
     ("3", "Plur"): "ils/elles les leur eux/elles",
 }
-IMPLIED = {
+_IMPLIED = {
     **dict.fromkeys(["je", "me", "moi"], "Number=Sing Person=1"),
     **dict.fromkeys(["tu", "te", "toi"], "Number=Sing Person=2"),
     **dict.fromkeys(["il", "le", "lui"], "Number=Sing Person=3"),
@@ -30,6 +30,7 @@ IMPLIED = {
     "nous": "Number=Plur Person=1",
     "vous": "Number=Plur Person=2",
 }
+IMPLIED = {lemma: by_name(tuple(features.split())) for lemma, features in _IMPLIED.items()}
 # Masculine and feminine; then the same in the plural.
 AGREEING_PRONOUNS = {
     "un": "un une uns unes",
@@ -68,7 +69,7 @@ def personal_form(tree: Tree, number: int) -> str:
     """The form before any elision."""
     word = tree.words[number]
     lemma, given = word.lemma.lower(), by_name(word.features)
-    features = by_name(tuple(IMPLIED[lemma].split())) | given
+    features = IMPLIED[lemma] | given
     below = {tree.words[each].base_relation for each in tree.dependents[number]}
     role = _deep_role(tree, number) if _is_deep(word) and not _is_stressed(word, below) else role_of(word, below)
     if lemma in ("nous", "vous") and features["Person"] != "3":

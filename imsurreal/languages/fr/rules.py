@@ -1,7 +1,7 @@
 """French spellings that hang on a neighbour: elision, *cet* and *bel*, and the hyphens of a pronoun after its verb."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from unicodedata import normalize
 
@@ -10,7 +10,14 @@ from imsurreal.languages.fr import agreement
 from imsurreal.languages.fr.clitics import ADVERBIAL, LINKING_T, with_clitics_placed, with_linked_subjects
 from imsurreal.languages.fr.determiners import determiner_form, indefinite_form, is_determiner, is_indefinite
 from imsurreal.languages.fr.edits import FrenchEdits
-from imsurreal.languages.fr.pronouns import AGREEING_PRONOUNS, agreeing_form, is_personal, is_subject, personal_form
+from imsurreal.languages.fr.pronouns import (
+    AGREEING_PRONOUNS,
+    IMPLIED,
+    agreeing_form,
+    is_personal,
+    is_subject,
+    personal_form,
+)
 from imsurreal.languages.fr.sketching import FrenchSketchRules
 from imsurreal.languages.fr.sounds import elides
 from imsurreal.languages.fr.verbs import participle_controller, understood_subject
@@ -71,6 +78,9 @@ class French(Language):
 
     def reordered(self, draft: Draft) -> tuple[int, ...]:
         return with_clitics_placed(with_linked_subjects(_SET_PHRASES.in_order(draft)))
+
+    def implied_features(self, word: Word) -> Mapping[str, str]:
+        return IMPLIED.get(word.lemma.lower(), {})
 
     def spells(self, word: Word) -> bool:
         if word.upos in ("ADV", "SCONJ"):

@@ -5,7 +5,7 @@ and a clue counts only if it is nearly always right there.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -103,6 +103,17 @@ def _implied(words: Counter[Word]) -> dict[str, list[str]]:
         for tags, features in sorted(counts.items())
     }
     return {tags: features for tags, features in implied.items() if features}
+
+
+def with_persons(tree: Tree, as_subject: Callable[[Word], Mapping[str, str]]) -> Tree:
+    """A subject pronoun that leaves out its person or number takes the features of its lemma: no *they is*."""
+    fuller = {}
+    for number, word in enumerate(tree.words):
+        if word.upos == "PRON" and word.base_relation in ("nsubj", "A1") and "Person" in (usual := as_subject(word)):
+            given = by_name(word.features)
+            if "Person" not in given or ("Number" in usual and "Number" not in given):
+                fuller[number] = word._replace(features=as_features({**usual, **given}))
+    return tree.with_words(fuller.get(number, word) for number, word in enumerate(tree.words)) if fuller else tree
 
 
 class Agreement:

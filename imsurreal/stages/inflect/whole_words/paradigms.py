@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from imsurreal.grammar.counts import Evidence
 from imsurreal.nn.features import CACHED_WORDS
 from imsurreal.stages.inflect.whole_words.tags import Tag, difference, marked_features, upos_of
+from imsurreal.syntax.features import by_name
 from imsurreal.syntax.spelling import shared_length
 
 _COMPARABLE = Evidence(uses=3)  # the lemmas behind a figure for two tags
@@ -25,6 +26,7 @@ NO_SLIP = Evidence(uses=3)  # a form with fewer uses yields to a dictionary, and
 _FIRST_LISTED = 1.5  # the votes of a dictionary's first form
 _ALSO_LISTED = 0.01
 _UNMARKED = Evidence(share=0.15, uses=100)  # of a tag's lemmas, those whose form varies
+_INHERENT = Evidence(share=0.97, uses=3)  # of a lemma's uses, those that have a feature
 _OPEN_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
 
@@ -213,6 +215,16 @@ class Paradigms:
         having = {number for number in in_class if feature in self.tags[number]}
         counts, total = [self._lemma_counts[n] for n in having], sum(self._lemma_counts[n] for n in in_class)
         return having, 0 in counts or _OF_THE_CLASS.shows(sum(counts), total)
+
+    def inherent(self, lemma: str, upos: str) -> dict[str, str]:
+        """The features that nearly all the treebank's uses of the lemma have."""
+        uses, total = Counter[str](), 0
+        for entry in self.entries(lemma):
+            if upos_of(tag := self.tags[entry.tag]) == upos and entry.uses:
+                uses.update(dict.fromkeys(tag, entry.uses))
+                total += entry.uses
+        del uses[f"UPOS={upos}"]
+        return by_name(tuple(feature for feature, count in uses.items() if _INHERENT.shows(count, total)))
 
     def _doubt(self, tag: Tag) -> float:
         """How often one lemma has two forms in this tag. It is high where the features leave much to the context."""

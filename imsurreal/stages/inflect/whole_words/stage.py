@@ -1,6 +1,7 @@
 """The stage. It never mixes two forms: the network only chooses, and only where the counts leave a doubt."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
@@ -20,7 +21,7 @@ from imsurreal.stages.base import Stage, Tables, Treebanks
 from imsurreal.stages.inflect.base import LONGEST_LEMMA, InflectionBase, pinned_forms
 from imsurreal.stages.inflect.data_words import asks_for_ending
 from imsurreal.stages.inflect.letters import Inflection
-from imsurreal.stages.inflect.whole_words.agreement import Agreement
+from imsurreal.stages.inflect.whole_words.agreement import Agreement, with_persons
 from imsurreal.stages.inflect.whole_words.analogy import ACRONYM, NUMBER
 from imsurreal.stages.inflect.whole_words.candidates import OPEN_TAG, CandidateFinder, Candidates, Query, shape_of
 from imsurreal.stages.inflect.whole_words.chooser import Choice, Chooser
@@ -84,6 +85,7 @@ class WholeWordInflection(InflectionBase):
         self._neighbours = Neighbours(tables, self._finder.paradigms, self._language, self._lemma)
         self._mutations, self._hosts = tables["mutations"], tables["hosts"]
         self._choice = lru_cache(CACHED_WORDS)(self._choice_for)
+        self._as_subject = lru_cache(maxsize=1024)(self._features_as_subject)
         self._use = lru_cache(maxsize=200_000)(self._use_of)
         self._lessons = WeakKeyDictionary[Reference, _Lesson]()
         self._as_unknown = lru_cache(maxsize=200_000)(partial(self._exercise_for, at_all=True))
@@ -124,6 +126,10 @@ class WholeWordInflection(InflectionBase):
 
     def _completed(self, draft: Draft) -> list[Word]:
         return with_hosts(draft, self._agreement.completed(draft.tree), self._hosts)
+
+    def _features_as_subject(self, word: Word) -> Mapping[str, str]:
+        usual = self._language.implied_features(word) or self._finder.paradigms.inherent(self._lemma(word), word.upos)
+        return {**usual, "Case": "Nom"} if self._has_forms_for(word, "Case=Nom") else usual
 
     def _lemma(self, word: Word) -> str:
         """As the known forms are filed."""
@@ -231,7 +237,8 @@ class WholeWordInflection(InflectionBase):
 
     def decisions(self, draft: Draft, count: int) -> Decisions:
         """One for each word whose form is in doubt."""
-        words = self._completed(draft)
+        tree = with_persons(draft.tree, self._as_subject)
+        words = self._completed(draft if tree is draft.tree else replace(draft, tree=tree))
         forms, doubts = self._forms(draft, words)
         rankings = [self._ranking(draft, doubt)[:count] for doubt in doubts]
         odds = {doubt.place: dict(zip(doubt.forms, doubt.scores)) for doubt in doubts}
