@@ -8,7 +8,8 @@ from typing import Any
 from imsurreal.replication.inventory import DataFile
 from imsurreal.syntax.tree import Track
 from imsurreal.system.files import write_text
-from imsurreal.training.recipes.default import PLAIN_ORDERER
+from imsurreal.training.readers import reads
+from imsurreal.training.recipes.default import DEFAULT, PLAIN_ORDERER
 
 CHAPTER_4_FOLDER = "chapter4"
 
@@ -47,7 +48,10 @@ class Job:
         """With those that its name implies. The swap of chapter 4 is the dissertation's."""
         if not self.name.startswith(f"{CHAPTER_4_FOLDER}/"):
             return self.changes
-        return {**PLAIN_ORDERER, **({"whole_phrases": False} if "swap" in (self.tasks or ()) else {}), **self.changes}
+        implied = {**PLAIN_ORDERER, "whole_phrases": False}
+        stages = [(task, DEFAULT.settings(task, implied | self.changes)) for task in self.tasks or ()]
+        read = {name: value for name, value in implied.items() if any(reads(*stage, name) for stage in stages)}
+        return read | self.changes
 
     def identity(self) -> dict[str, Any]:
         """All that decides the result. Files go by their content, so the data may be moved or compressed."""

@@ -111,7 +111,7 @@ def _stage_scores(realizer: Realizer, references: list[Reference]) -> dict[str, 
     ordered = [realizer.order(reference.tree) for reference in references]
     golds = [reference.ordered for reference in references]
     judge = Judge(realizer.order_score, True, realizer.track)
-    causes = Counter(judge.cause(gold, draft.sequence) for gold, draft in zip(golds, ordered))
+    causes = Counter(judge.cause(gold, draft.sequence) or "unmatched" for gold, draft in zip(golds, ordered))
     scores = {"lin": _figures(score_drafts(golds, ordered, lemmas=True)) | {"causes": dict(sorted(causes.items()))}}
     finished = [reference.gold for reference in references]
     for task, stage in realizer.stages:

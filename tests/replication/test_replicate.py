@@ -6,24 +6,30 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import pytest
 import toy
-from support import ROOT, run
+from support import ROOT, ordered, run
 
+import imsurreal
 from imsurreal.inputs.task.prepare import prepare_file
 from imsurreal.model_file import load_model
 from imsurreal.nn.engine import kernels_in_use
 from imsurreal.nn.processor import processor_kind
 from imsurreal.replication import published, runners
 from imsurreal.replication.figures import Figure, over_rows
-from imsurreal.replication.grid import TABLES, Planner, jobs_of, plan
+from imsurreal.replication.grid import CHAPTER_4, TABLES, VARIANTS, Planner, jobs_of, plan
 from imsurreal.replication.inventory import DataFile
 from imsurreal.replication.job import read_json, write_json
 from imsurreal.replication.tables import markdown
+from imsurreal.replication.work import _stage_scores
+from imsurreal.syntax.draft import Reference
 from imsurreal.system.workers import WorkerDiedError
+from imsurreal.training.readers import check_read
+from imsurreal.training.recipes.default import DEFAULT
 
 QUICK = ["--recipes", "default", "--tables", "1,3,lin*", "--treebanks", "en_gum,en_ewt,en_pud"]
 
@@ -179,6 +185,20 @@ def test_the_deep_tables_have_a_completion_column(data, tmp_path):
     assert sum(result["dev"]["lin"]["causes"].values()) == 8
     for figures in (result["test"]["en_gum"], result["dev"]["comp"], result["dev"]["final"]):
         assert f" → {figures['bleu']:.2f} (" in tables
+
+
+def test_every_job_of_the_grids_sets_only_what_its_stages_read(data):
+    jobs = jobs_of(plan(data, list(CHAPTER_4), ["default"], ["en_gum"], [1]))
+    assert len(jobs) == len(VARIANTS)
+    for job in jobs:
+        check_read(job.all_changes, {task: DEFAULT.settings(task, job.all_changes) for task in job.tasks})
+
+
+def test_a_sentence_that_loses_a_comma_is_counted_apart():
+    whole = ordered("owl/NOUN/2/nsubj/Number=Plur sing/VERB/0/root/Tense=Pres|VerbForm=Fin")
+    crowded = ordered("owl/NOUN/0/root" + " ,/PUNCT/1/punct" * 4)
+    references = [Reference(replace(draft, forms=draft.lemmas)) for draft in (whole, crowded)]
+    assert _stage_scores(imsurreal.load("en"), references)["lin"]["causes"] == {"correct": 1, "unmatched": 1}
 
 
 def test_the_interval_of_a_mean_covers_sentences_and_seeds():
