@@ -8,7 +8,7 @@ from typing import Any
 from imsurreal.replication.inventory import DataFile
 from imsurreal.syntax.tree import Track
 from imsurreal.system.files import write_text
-from imsurreal.training.readers import reads
+from imsurreal.training.readers import is_read
 from imsurreal.training.recipes.default import DEFAULT, PLAIN_ORDERER
 
 CHAPTER_4_FOLDER = "chapter4"
@@ -49,9 +49,8 @@ class Job:
         if not self.name.startswith(f"{CHAPTER_4_FOLDER}/"):
             return self.changes
         implied = {**PLAIN_ORDERER, "whole_phrases": False}
-        stages = [(task, DEFAULT.settings(task, implied | self.changes)) for task in self.tasks or ()]
-        read = {name: value for name, value in implied.items() if any(reads(*stage, name) for stage in stages)}
-        return read | self.changes
+        stages = {task: DEFAULT.settings(task, implied | self.changes) for task in self.tasks or ()}
+        return {name: value for name, value in implied.items() if is_read(name, stages)} | self.changes
 
     def identity(self) -> dict[str, Any]:
         """All that decides the result. Files go by their content, so the data may be moved or compressed."""

@@ -70,10 +70,14 @@ def reads(task: str, settings: Settings, name: str) -> bool:
     return task not in _COUNTING and task in (readers.tasks or (task,)) and readers.holds(settings)
 
 
+def is_read(name: str, stages: Mapping[str, Settings]) -> bool:
+    return any(reads(task, settings, name) for task, settings in stages.items())
+
+
 def check_read(names: Iterable[str], stages: Mapping[str, Settings], *, lenient: bool = False) -> None:
     """Raise SettingError, or warn if `lenient`, where none of the stages reads one of these settings."""
     for name in names:
-        if not any(reads(task, settings, name) for task, settings in stages.items()):
+        if not is_read(name, stages):
             readers = READERS.get(name, "by stages with a network")
             message = f"the setting {name} does nothing in {'+'.join(stages)}: it is read only {readers}"
             if not lenient:
