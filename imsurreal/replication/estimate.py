@@ -6,9 +6,9 @@ from imsurreal.training.recipes import find_recipe
 from imsurreal.training.schedule import planned_steps
 
 # Words trained on in a second, on one core of the machine in docs/performance.md.
-_OURS = {"tsp": 7_500, "tsp2": 7_500, "tsp-full": 4_000, "lin": 1_500, "lin-full": 750}
-_OURS |= {"swap": 12_000, "gen": 3_000, "inf": 12_000}
-_PAPERS = {"tsp": 1_500, "lin": 650, "swap": 600, "gen": 800, "inf": 700}
+_OURS = {"tsp": 10_000, "tsp2": 19_000, "tsp-full": 8_000, "lin": 4_000, "lin-full": 2_000}
+_OURS |= {"swap": 18_000, "gen": 11_000, "inf": 12_000}
+_PAPERS = {"tsp": 3_000, "lin": 900, "swap": 1_200, "gen": 2_500, "inf": 2_300}
 _SMALL_STAGES = 200  # seconds, for contraction, case, spacing, reading and scoring
 _STOPS_AT = 0.6  # of its most steps, where a run stops for lack of progress
 
