@@ -6,6 +6,7 @@ from imsurreal.training.recipes import find_recipe
 from imsurreal.training.schedule import planned_steps
 
 # Words trained on in a second, on one core of the machine in docs/performance.md.
+# The speeds of stages that it does not list are rough guesses.
 _OURS = {"tsp": 10_000, "tsp2": 19_000, "tsp-full": 8_000, "lin": 4_000, "lin-full": 2_000}
 _OURS |= {"swap": 18_000, "gen": 11_000, "inf": 12_000}
 _PAPERS = {"tsp": 3_000, "lin": 900, "swap": 1_200, "gen": 2_500, "inf": 2_300}
